@@ -1,0 +1,333 @@
+/* Splitscan: the splits and records of Hadoop's TextInputFormat, at the speed of memory.
+ *
+ *     splitscan_error error;
+ *     splitscan_reader *reader = splitscan_open("access.log", NULL, &error);
+ *     if (reader) {
+ *         splitscan_iterator records = splitscan_iterate(reader, &error);
+ *         for (splitscan_record record; splitscan_next(&records, &record);)
+ *             printf("%.*s\n", (int)record.length, record.data);
+ *         splitscan_close(reader);
+ *     }
+ *     if (error.status != SPLITSCAN_OK)
+ *         fprintf(stderr, "%s\n", error.message);
+ *
+ * Errors. A call that takes a splitscan_error always sets it, to SPLITSCAN_OK on success. It must not be
+ * NULL. The library never prints, exits or aborts.
+ *
+ * Threads. A reader belongs to one thread at a time. A plan never changes, so threads may share it.
+ *
+ * Signals. Touching a mapping of a file that has shrunk raises SIGBUS, also in your code while it holds a
+ * record. So the mmap source, which the default backend uses for large files, installs a SIGBUS handler
+ * whenever it maps a file and finds another in place. A fault inside one of Splitscan's own mappings turns
+ * that mapping into zeros, and its reader ends with SPLITSCAN_ERROR_CHANGED. Every other SIGBUS goes to the
+ * handler that was there before. A handler that you install during a read must pass faults on likewise, and a
+ * thread that holds a record must not block SIGBUS. The read and uring sources touch no signal. */
+#ifndef SPLITSCAN_H
+#define SPLITSCAN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+#define SPLITSCAN_VERSION "0.1.0"
+
+/* The version of the library in use, which may be newer than this header. */
+const char *splitscan_version(void);
+
+/* ---- Limits and errors ---- */
+
+#define SPLITSCAN_MAX_DELIMITER 4096    /* bytes */
+#define SPLITSCAN_MAX_RECORD 2147483647 /* bytes in a value */
+#define SPLITSCAN_MAX_CUTS 10000000     /* ranges in a plan, beyond one for each file */
+#define SPLITSCAN_MAX_THREADS 1024
+
+typedef enum splitscan_status {
+    SPLITSCAN_OK,
+    SPLITSCAN_ERROR_ARGUMENT,    /* an option or argument is wrong */
+    SPLITSCAN_ERROR_IO,          /* an input could not be listed, opened or read */
+    SPLITSCAN_ERROR_DATA,        /* damaged compressed data, or a format that is not plain text */
+    SPLITSCAN_ERROR_CHANGED,     /* the file was truncated or replaced */
+    SPLITSCAN_ERROR_LIMIT,       /* the input is past a documented limit */
+    SPLITSCAN_ERROR_UNAVAILABLE, /* the backend or codec cannot run here */
+    SPLITSCAN_ERROR_MEMORY,
+    SPLITSCAN_CANCELLED /* a job's callback returned false */
+} splitscan_status;
+
+typedef struct splitscan_error {
+    splitscan_status status;
+    char message[8188]; /* one line with the path, the cause and, where it has one, the offset */
+} splitscan_error;
+
+/* ---- Options ---- */
+
+/* Start from splitscan_default_options(), or pass NULL for the defaults. Calls copy what they keep. */
+typedef struct splitscan_options {
+    /* Reading */
+    const char *delimiter;    /* NULL: LF, CR and CR LF all end a record */
+    size_t delimiter_length;  /* 1 to SPLITSCAN_MAX_DELIMITER, where there is a delimiter */
+    uint64_t max_line_length; /* 0: off. Skips records of this many bytes or more, terminator included */
+    const char *backend;      /* NULL: $SPLITSCAN_BACKEND, else "auto". See splitscan_backend_name() */
+    const char *codec; /* NULL: by suffix. "gzip", "deflate", "bzip2", "zstd", "snappy", "lz4", "none" */
+    unsigned threads;  /* for jobs. 0: the backend's threads=, else the CPUs that the process may use */
+
+    /* Listing. Both callbacks run on the calling thread. */
+    bool recursive;        /* false. Enters subdirectories */
+    bool ignore_subdirs;   /* false. Passes over subdirectories; with neither, one is an error */
+    unsigned list_threads; /* 0: as many as a job has */
+    /* NULL: keep all. Asked about each entry of a directory and each match of a glob; true keeps it. */
+    bool (*filter)(void *context, const char *path, bool is_directory);
+
+    /* Planning. The split size is max(min_split_size, min(max_split_size, block_size)). */
+    uint64_t min_split_size; /* 1 */
+    uint64_t max_split_size; /* UINT64_MAX: unlimited */
+    uint64_t block_size;     /* 32 MiB */
+    bool combine;            /* false. Packs pieces of files into splits, as CombineTextInputFormat does */
+    /* NULL: the codec decides. Returning false keeps that file in one split. */
+    bool (*is_splittable)(void *context, const char *path);
+    void *context; /* NULL. Passed to filter and is_splittable */
+
+    uint64_t reserved[16]; /* zero: room for later options */
+} splitscan_options;
+
+splitscan_options splitscan_default_options(void);
+
+/* ---- Backends and codecs ---- */
+
+/* A backend is "SOURCE+SCANNER" or a short name, then any of ",buffer=SIZE", ",depth=N" and ",threads=N".
+ * Only "auto" falls back: any other backend that cannot run is an error.
+ *
+ * These list the short names, sources and scanners, built or not. They return NULL past the last. */
+const char *splitscan_backend_name(size_t index);
+const char *splitscan_source_name(size_t index);
+const char *splitscan_scanner_name(size_t index);
+
+typedef struct splitscan_backend_info {
+    const char *source; /* static strings */
+    const char *scanner;
+    size_t buffer;    /* bytes in one read, or in one window of a mapping */
+    unsigned depth;   /* reads in flight; 0 for a source without a queue */
+    unsigned threads; /* that a job would use */
+} splitscan_backend_info;
+
+/* Says what the options' backend stands for, and tries it: SPLITSCAN_ERROR_UNAVAILABLE comes with the
+ * reason. For "auto" the source is the one that it takes for large files. */
+splitscan_status splitscan_backend_probe(const splitscan_options *options, splitscan_backend_info *info,
+                                         splitscan_error *error);
+
+/* The name of the codec that a path's suffix chooses, or NULL. `splittable` may be NULL. */
+const char *splitscan_codec_for(const char *path, bool *splittable);
+
+/* Reads a size such as "4096", "64K", "32M" or "1G" (powers of 1,024). False if it is none, or too large. */
+bool splitscan_parse_size(const char *text, uint64_t *size);
+
+/* ---- Plans ---- */
+
+typedef struct splitscan_plan splitscan_plan;
+
+/* Lists files, directories, globs and "-" (standard input), and cuts the files into splits. The plan records
+ * each file's length and identity: readers stop at that length, and fail if the file is shorter or is another
+ * file. Returns NULL on failure; the message names all missing inputs. */
+splitscan_plan *splitscan_plan_paths(const char *const *paths, size_t count, const splitscan_options *options,
+                                     splitscan_error *error);
+
+/* The same for Hadoop's comma-separated list. Commas inside {} or after a backslash do not separate. */
+splitscan_plan *splitscan_plan_list(const char *list, const splitscan_options *options,
+                                    splitscan_error *error);
+
+typedef struct splitscan_block {
+    uint64_t offset;
+    uint64_t length;
+    const char *const *hosts; /* each list ends with NULL, or is NULL */
+    const char *const *cached_hosts;
+} splitscan_block;
+
+typedef struct splitscan_file {
+    const char *path;
+    uint64_t length;
+    uint64_t block_size;           /* 0: the options' */
+    const splitscan_block *blocks; /* in order of offset; NULL for a file without hosts */
+    size_t block_count;
+} splitscan_file;
+
+/* Plans from your own descriptions, without touching a file system. The plan keeps copies. */
+splitscan_plan *splitscan_plan_files(const splitscan_file *files, size_t count,
+                                     const splitscan_options *options, splitscan_error *error);
+
+/* Bytes [start, start + length) of a file. A split is one range, or several when splits are combined. */
+typedef struct splitscan_range {
+    const char *path;
+    uint64_t start;
+    uint64_t length;
+    const char *const *hosts; /* of the block that holds the first byte; each list ends with NULL */
+    const char *const *cached_hosts;
+} splitscan_range;
+
+size_t splitscan_plan_file_count(const splitscan_plan *plan);
+size_t splitscan_plan_split_count(const splitscan_plan *plan);
+/* 0 for a split that the plan does not have. */
+size_t splitscan_plan_range_count(const splitscan_plan *plan, size_t split);
+/* The strings live as long as the plan. The path is NULL for a range that the plan does not have. */
+splitscan_range splitscan_plan_range(const splitscan_plan *plan, size_t split, size_t index);
+/* Accepts NULL. */
+void splitscan_plan_free(splitscan_plan *plan);
+
+/* ---- Readers ---- */
+
+typedef struct splitscan_reader splitscan_reader;
+
+/* A reader started on one whole file, or on standard input for "-". Returns NULL on failure. */
+splitscan_reader *splitscan_open(const char *path, const splitscan_options *options, splitscan_error *error);
+
+/* A reader with no input yet. Start it as often as you like, also after an error: it keeps its buffers, ring
+ * and compiled pattern from one input to the next. Returns NULL on failure. */
+splitscan_reader *splitscan_reader_new(const splitscan_options *options, splitscan_error *error);
+
+/* Frees the reader, at any point of a read. Accepts NULL. */
+void splitscan_close(splitscan_reader *reader);
+
+/* As a length: up to the end of the input. */
+#define SPLITSCAN_TO_END UINT64_MAX
+
+/* Starts on a split of a plan, which must outlive the read. */
+splitscan_status splitscan_start_split(splitscan_reader *reader, const splitscan_plan *plan, size_t split,
+                                       splitscan_error *error);
+
+/* Starts on a split made by hand, which must lie within the file as it is now. */
+splitscan_status splitscan_start_file(splitscan_reader *reader, const char *path, uint64_t start,
+                                      uint64_t length, splitscan_error *error);
+
+/* Starts on a split of `size` bytes in memory, which must outlive the read. Records point into them. */
+splitscan_status splitscan_start_memory(splitscan_reader *reader, const void *data, size_t size,
+                                        uint64_t start, uint64_t length, splitscan_error *error);
+
+typedef struct splitscan_callback {
+    /* Copies up to `size` bytes from `offset` into `buffer`. Returns how many, 0 at the end, or a negated
+     * errno value. Reading the whole input asks for each byte once and in order, so a stream may ignore the
+     * offset. */
+    int64_t (*read)(void *context, void *buffer, size_t size, uint64_t offset);
+    void *context;
+    const char *name; /* for messages and, by its suffix, for the codec; may be NULL */
+    uint64_t size; /* of the whole input; SPLITSCAN_TO_END if unknown, and then it can only be read whole */
+} splitscan_callback;
+
+/* Starts on a split of an input that you read, such as a file in HDFS or in an object store. */
+splitscan_status splitscan_start_callback(splitscan_reader *reader, const splitscan_callback *callback,
+                                          uint64_t start, uint64_t length, splitscan_error *error);
+
+typedef struct splitscan_record {
+    const char *data; /* the value: any bytes, with no terminator and no closing NUL */
+    size_t length;
+    uint64_t offset; /* the key: where the record starts in its file, or in the decompressed bytes */
+} splitscan_record;
+
+/* Records of one file, in order. Value i is data[starts[i]] up to, not including, data[ends[i] - trim].
+ * All bytes between the first value and the last may be read. */
+typedef struct splitscan_batch {
+    size_t count; /* at least 1 */
+    const char *data;
+    uint64_t offset; /* record i has the key offset + starts[i] */
+    const uint32_t *starts;
+    const uint32_t *ends;
+    uint32_t trim;
+    const char *path;
+    size_t split; /* its index in the plan; 0 without one */
+} splitscan_batch;
+
+/* The next batch, or NULL at the end and on failure, which `error` tells apart. The batch and its bytes are
+ * valid until the next call that reads, starts or closes this reader. A failure repeats until the next start.
+ * Only a read that ends with SPLITSCAN_OK vouches for its records: truncation and bad checksums show late. */
+const splitscan_batch *splitscan_read(splitscan_reader *reader, splitscan_error *error);
+
+static inline splitscan_record splitscan_batch_record(const splitscan_batch *batch, size_t index) {
+    uint32_t start = batch->starts[index];
+    splitscan_record record = {batch->data + start, batch->ends[index] - batch->trim - start,
+                               batch->offset + start};
+    return record;
+}
+
+/* Keep an iterator in a local variable, so that the compiler can hold it in registers. */
+typedef struct splitscan_iterator {
+    splitscan_reader *reader;
+    splitscan_error *error;
+    splitscan_batch batch; /* that the latest record came from */
+    size_t index;
+} splitscan_iterator;
+
+static inline splitscan_iterator splitscan_iterate(splitscan_reader *reader, splitscan_error *error) {
+    splitscan_iterator iterator = {reader, error, {0, NULL, 0, NULL, NULL, 0, NULL, 0}, 0};
+    return iterator;
+}
+
+/* The next record, valid until the next call. False at the end and on failure, as with splitscan_read(). */
+static inline bool splitscan_next(splitscan_iterator *iterator, splitscan_record *record) {
+    if (__builtin_expect(iterator->index == iterator->batch.count, 0)) {
+        const splitscan_batch *batch = splitscan_read(iterator->reader, iterator->error);
+        if (!batch)
+            return false;
+        iterator->batch = *batch;
+        iterator->index = 0;
+    }
+    *record = splitscan_batch_record(&iterator->batch, iterator->index++);
+    return true;
+}
+
+typedef struct splitscan_progress {
+    uint64_t bytes_done;  /* of the input as it is stored, so before decompression */
+    uint64_t bytes_total; /* pipes count as 0 in both */
+    uint64_t skipped;     /* records, for max_line_length */
+} splitscan_progress;
+
+/* How far the reader has come since it was last started. */
+splitscan_progress splitscan_reader_progress(const splitscan_reader *reader);
+
+/* ---- Parallel jobs ---- */
+
+/* One thread of a job. A job deals its input out as tasks: runs of records in plan order, which may be parts
+ * of a split or span several. */
+typedef struct splitscan_worker {
+    void *context; /* the job's */
+    void *state;   /* state_size bytes of this thread's own, zero at first */
+} splitscan_worker;
+
+/* Zero it, then set on_batch and whatever else you need. A callback that returns false cancels the job. */
+typedef struct splitscan_job {
+    void *context;
+    size_t state_size;
+    /* Runs on several threads at once. The batch is valid during the call. */
+    bool (*on_batch)(splitscan_worker *worker, const splitscan_batch *batch);
+    /* Runs after a task's last batch, also where reading it failed. */
+    bool (*on_task_end)(splitscan_worker *worker);
+    /* Runs for each worker in turn, on the calling thread, once all have stopped, whatever the outcome. */
+    void (*on_worker_end)(splitscan_worker *worker);
+    /* Runs every few megabytes and at the end, on any thread but never on two at once. */
+    bool (*on_progress)(void *context, const splitscan_progress *progress);
+    /* Set this if you use splitscan_wait_turn(). Tasks are then small, and on a failure those before it
+     * finish, so that what comes out is the same for any number of threads. */
+    bool ordered;
+    size_t first_split;
+    size_t split_count; /* 0: all from first_split on */
+
+    uint64_t reserved[8]; /* zero: room for later fields */
+} splitscan_job;
+
+/* Runs the job over the plan's records on options->threads threads, the caller's among them, or on as many as
+ * can be created. The first failure stops it. Keys in a bzip2 file are true offsets where the job covers the
+ * file from its start. `totals` may be NULL. */
+splitscan_status splitscan_run(const splitscan_plan *plan, const splitscan_job *job,
+                               const splitscan_options *options, splitscan_progress *totals,
+                               splitscan_error *error);
+
+/* In on_batch or on_task_end: waits until every earlier task has ended, so that what the worker writes from
+ * now on comes in plan order. False if the job has stopped instead. */
+bool splitscan_wait_turn(splitscan_worker *worker);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,195 @@
+#include "bzip2_chain.h"
+
+#include "decoder.h"
+
+#include <string.h>
+
+#define HEADER_BYTES 4
+
+/* Brings bytes up to `until` into view, as far as the file has them, and keeps those from `keep` on. */
+static bool view(block_chain *chain, int64_t keep, int64_t until, splitscan_error *error) {
+    byte_cursor *compressed = chain->compressed;
+    if ((keep < compressed->start || keep > compressed->end) && !cursor_seek(compressed, keep, error))
+        return false;
+    return cursor_need(compressed, keep, until, error);
+}
+
+static uint64_t bits_at(const block_chain *chain, int64_t bit, unsigned count) {
+    return read_bits(cursor_at(chain->compressed, bit / 8), (size_t)(bit % 8), count);
+}
+
+/* The first marker of either kind in [from, until), or NO_BLOCK. Keeps the bytes from bit `keep` on in view,
+ * or none if that is UNBOUNDED. */
+static bool search(block_chain *chain, int64_t keep, int64_t from, int64_t until, int64_t *found,
+                   splitscan_error *error) {
+    const byte_cursor *compressed = chain->compressed;
+    const int64_t marker_span = MARKER_BITS / 8 + 1;
+    for (*found = NO_BLOCK; from < until;) {
+        int64_t first = from / 8;
+        if (!view(chain, MIN(keep / 8, first), first + marker_span, error))
+            return false;
+        int64_t end = MIN(compressed->end, until / 8 + marker_span);
+        if (end < first + marker_span - 1)
+            break;
+        int64_t bit = find_marker(cursor_at(compressed, first), (size_t)(end - first), (size_t)(from % 8));
+        if (bit >= 0 && 8 * first + bit < until)
+            *found = 8 * first + bit;
+        if (bit >= 0 || compressed->at_end)
+            break;
+        from = 8 * end - MARKER_BITS + 1;
+    }
+    return true;
+}
+
+bool chain_find_block_marker(block_chain *chain, int64_t from, int64_t until, int64_t *found,
+                             splitscan_error *error) {
+    for (;; from = *found + 1) {
+        if (!search(chain, UNBOUNDED, from, until, found, error))
+            return false;
+        if (*found == NO_BLOCK || bits_at(chain, *found, MARKER_BITS) == BLOCK_MARKER)
+            return true;
+    }
+}
+
+static queued_block *queued(block_chain *chain, size_t index) {
+    return &chain->queue[(chain->queue_first + index) % MAX_QUEUED_BLOCKS];
+}
+
+static void clear_queue(block_chain *chain) {
+    while (chain->queue_count) {
+        block_attempt *attempt = queued(chain, --chain->queue_count)->attempt;
+        crew_withdraw(chain->member, &attempt->chore);
+        attempt_free(attempt);
+    }
+}
+
+void chain_move_to(block_chain *chain, int64_t marker) {
+    clear_queue(chain);
+    chain->next = marker;
+    chain->whole_stream = false;
+}
+
+void chain_stop(block_chain *chain) {
+    clear_queue(chain);
+    attempt_free(chain->current);
+    chain->current = NULL;
+}
+
+/* Queues the block at `start`, guessing that it ends at the first marker from `search_from` on, if any. */
+static bool enqueue(block_chain *chain, int64_t start, int64_t search_from, splitscan_error *error) {
+    int64_t end;
+    if (!search(chain, chain->next, search_from, start + 8 * MAX_BLOCK_BYTES, &end, error))
+        return false;
+    if (end == NO_BLOCK)
+        return true;
+    block_attempt *attempt = attempt_new(cursor_at(chain->compressed, start / 8), (size_t)(start % 8),
+                                         (size_t)(end - start), error);
+    if (!attempt)
+        return false;
+    *queued(chain, chain->queue_count++) = (queued_block){attempt, start, end};
+    crew_post(chain->member, &attempt->chore);
+    return true;
+}
+
+static bool guess_ahead(block_chain *chain, splitscan_error *error) {
+    /* An end marker, its checksum, padding and the next stream's header lie between two streams' blocks. */
+    const int64_t stream_gap = MARKER_BITS + CHECKSUM_BITS + 8 + 8 * HEADER_BYTES;
+    size_t wanted = crew_share(chain->member);
+    for (size_t count = chain->queue_count; count < MIN(wanted, MAX_QUEUED_BLOCKS); count++) {
+        int64_t start = queued(chain, count - 1)->end;
+        if (!view(chain, chain->next / 8, howmany(start + MARKER_BITS, 8), error))
+            return false;
+        if (bits_at(chain, start, MARKER_BITS) == END_MARKER &&
+            !search(chain, chain->next, start + 1, start + stream_gap, &start, error))
+            return false;
+        if (start == NO_BLOCK || start >= chain->guess_until ||
+            bits_at(chain, start, MARKER_BITS) != BLOCK_MARKER)
+            return true;
+        if (!enqueue(chain, start, start + MARKER_BITS, error))
+            return false;
+        if (chain->queue_count == count)
+            return true;
+    }
+    return true;
+}
+
+/* Makes `current` the block at `next`, and stores where it ends. */
+static bool decode_next(block_chain *chain, int64_t *end, splitscan_error *error) {
+    if (chain->queue_count && queued(chain, 0)->start != chain->next)
+        clear_queue(chain);
+    *end = chain->next + MARKER_BITS - 1;
+    for (int false_markers = 0; false_markers <= MAX_FALSE_MARKERS; false_markers++) {
+        if (!chain->queue_count && !enqueue(chain, chain->next, *end + 1, error))
+            return false;
+        if (!chain->queue_count)
+            break;
+        if (false_markers == 0 && !guess_ahead(chain, error))
+            return false;
+        attempt_free(chain->current);
+        chain->current = queued(chain, 0)->attempt;
+        *end = queued(chain, 0)->end;
+        chain->queue_first++;
+        chain->queue_count--;
+        crew_await(chain->member, &chain->current->chore);
+        if (chain->current->outcome != BLOCK_INVALID)
+            return chain->current->outcome == BLOCK_DECODED || FAIL_MEMORY(error);
+        clear_queue(chain);
+    }
+    return fail_damaged("bzip2", chain->next / 8, "the block is cut short, or fails its checksum", error);
+}
+
+static bool need_bits(block_chain *chain, int64_t bit, int64_t count, splitscan_error *error) {
+    int64_t until = howmany(bit + count, 8);
+    return view(chain, bit / 8, until, error) &&
+           (chain->compressed->end >= until || fail_cut_short("bzip2", chain->compressed->end, error));
+}
+
+/* Moves *bit past the stream header that starts there, or to NO_BLOCK at the end of the file. */
+static bool enter_stream(block_chain *chain, int64_t *bit, splitscan_error *error) {
+    int64_t at = *bit / 8;
+    if (!view(chain, at, at + HEADER_BYTES, error))
+        return false;
+    *bit = chain->compressed->end == at ? NO_BLOCK : *bit + (int64_t)8 * HEADER_BYTES;
+    chain->whole_stream = true;
+    chain->stream_checksum = 0;
+    const uint8_t *header = cursor_at(chain->compressed, at);
+    if (*bit == NO_BLOCK || (chain->compressed->end >= at + HEADER_BYTES && memcmp(header, "BZh", 3) == 0 &&
+                             header[3] >= '1' && header[3] <= '9'))
+        return true;
+    return fail_damaged("bzip2", at, "no valid header: trailing garbage, or another format", error);
+}
+
+/* From a place where a marker must be, goes through any ends and starts of streams to the next block. */
+static bool settle_on_block(block_chain *chain, int64_t bit, splitscan_error *error) {
+    while (bit != NO_BLOCK) {
+        if (!need_bits(chain, bit, MARKER_BITS + CHECKSUM_BITS, error))
+            return false;
+        uint64_t marker = bits_at(chain, bit, MARKER_BITS);
+        if (marker == BLOCK_MARKER)
+            break;
+        if (marker != END_MARKER)
+            return fail_damaged("bzip2", bit / 8, "no block marker", error);
+        if (chain->whole_stream && bits_at(chain, bit + MARKER_BITS, CHECKSUM_BITS) != chain->stream_checksum)
+            return fail_damaged("bzip2", bit / 8, "the stream's checksum does not match", error);
+        bit = roundup(bit + MARKER_BITS + CHECKSUM_BITS, 8);
+        if (!enter_stream(chain, &bit, error))
+            return false;
+    }
+    chain->next = bit;
+    return true;
+}
+
+bool chain_start_file(block_chain *chain, splitscan_error *error) {
+    int64_t bit = 0;
+    chain_move_to(chain, NO_BLOCK);
+    return enter_stream(chain, &bit, error) && settle_on_block(chain, bit, error);
+}
+
+bool chain_advance(block_chain *chain, splitscan_error *error) {
+    int64_t end;
+    if (!decode_next(chain, &end, error))
+        return false;
+    uint32_t so_far = chain->stream_checksum;
+    chain->stream_checksum = (so_far << 1 | so_far >> 31) ^ chain->current->checksum;
+    return settle_on_block(chain, end, error);
+}

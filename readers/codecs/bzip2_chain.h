@@ -1,0 +1,49 @@
+/* The blocks of a bzip2 file, one after another from any block on. Each is proved by its checksum, and so is
+ * where it ends. Positions are in bits. */
+#pragma once
+
+#include "bzip2_block.h"
+#include "cursor.h"
+
+#define NO_BLOCK ((int64_t)-1)
+/* Far more than a block of 900,000 symbols of 20 bits each can take. */
+#define MAX_BLOCK_BYTES ((int64_t)(3 * MIB))
+/* Markers that occur by chance inside one block. Each costs another attempt; even one is very rare. */
+#define MAX_FALSE_MARKERS 32
+#define MAX_QUEUED_BLOCKS 128
+
+typedef struct {
+    block_attempt *attempt;
+    int64_t start;
+    int64_t end;
+} queued_block;
+
+typedef struct {
+    byte_cursor *compressed;
+    crew_member *member;
+    int64_t guess_until; /* no block from here on is decoded ahead of need */
+
+    int64_t next;           /* the marker of the block to decode next, or NO_BLOCK at the end of the file */
+    block_attempt *current; /* the block decoded last */
+    bool whole_stream;      /* every block of this stream so far went into `stream_checksum` */
+    uint32_t stream_checksum;
+
+    /* Blocks from `next` on, as the markers suggest them, which idle threads may decode. */
+    queued_block queue[MAX_QUEUED_BLOCKS];
+    size_t queue_first;
+    size_t queue_count;
+} block_chain;
+
+/* Checks the head of the file, and moves to its first block. */
+bool chain_start_file(block_chain *chain, splitscan_error *error);
+/* Moves to what may be a block. */
+void chain_move_to(block_chain *chain, int64_t marker);
+/* Decodes the block at `next` into `current`, checks what follows it, and moves on. The error is
+ * SPLITSCAN_ERROR_DATA where there is no sound block. */
+bool chain_advance(block_chain *chain, splitscan_error *error);
+/* Frees what the chain holds. */
+void chain_stop(block_chain *chain);
+
+/* The first block marker in [from, until), real or not, or NO_BLOCK. Only for a chain that has just moved. */
+bool chain_find_block_marker(block_chain *chain, int64_t from, int64_t until, int64_t *found,
+                             splitscan_error *error);

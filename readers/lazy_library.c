@@ -1,0 +1,25 @@
+#include "lazy_library.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <string.h>
+
+static bool fill_slots(const char *file, const lazy_function *functions, size_t count,
+                       splitscan_error *error) {
+    void *found = dlopen(file, RTLD_NOW | RTLD_LOCAL);
+    void *handle = found;
+    for (size_t i = 0; found && i < count; i++) {
+        found = dlsym(handle, functions[i].name);
+        memcpy(functions[i].slot, &found, sizeof found);
+    }
+    return found || FAIL(error, UNAVAILABLE, "cannot load %s", dlerror());
+}
+
+bool load_library(const char *file, const lazy_function *functions, size_t count, bool *loaded,
+                  splitscan_error *error) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    bool ready = *loaded = *loaded || fill_slots(file, functions, count, error);
+    pthread_mutex_unlock(&lock);
+    return ready;
+}

@@ -1,0 +1,19 @@
+/* Libraries written in C++ are loaded on first use, because linking either would double the start-up time of
+ * every program. */
+#pragma once
+
+#include "base.h"
+
+typedef struct {
+    const char *name;
+    void *slot; /* the address of a function pointer */
+} lazy_function;
+
+/* For a struct `library` with a pointer named like each function. */
+#define LAZY_POINTER(function) __typeof__(function) *(function)
+#define LAZY_FUNCTION(function)                                                                              \
+    { #function, &library.function }
+
+/* Fills the slots, unless that has been done. Fails with SPLITSCAN_ERROR_UNAVAILABLE. */
+bool load_library(const char *file, const lazy_function *functions, size_t count, bool *loaded,
+                  splitscan_error *error);

@@ -1,0 +1,48 @@
+/* Every source, scanner, backend and codec. The build defines each HAVE_ name as 0 or 1. */
+#include "tables.h"
+
+extern const source_type mmap_source, uring_source, uring_direct_source;
+extern const scanner_type scalar_scanner, memchr_scanner, avx2_scanner, avx512_scanner, neon_scanner,
+    hyperscan_scanner;
+extern const codec_type gzip_codec, deflate_codec, bzip2_codec, zstd_codec, snappy_codec, lz4_codec;
+
+#define IF_BUILT(have, type) ((have) ? &(type) : NULL)
+
+const source_row source_table[] = {
+    {"read", &read_source, NULL},
+    {"mmap", &mmap_source, NULL},
+    {"uring", IF_BUILT(HAVE_URING, uring_source), "liburing"},
+    {"uring-direct", IF_BUILT(HAVE_URING, uring_direct_source), "liburing"},
+    {0},
+};
+
+const scanner_row scanner_table[] = {
+    {"scalar", &scalar_scanner, NULL, false},
+    {"memchr", &memchr_scanner, NULL, true},
+    {"avx2", IF_BUILT(HAVE_X86_VECTORS, avx2_scanner), "x86-64, and GCC 12 or Clang", true},
+    {"avx512", IF_BUILT(HAVE_X86_VECTORS, avx512_scanner), "x86-64, and GCC 12 or Clang", true},
+    {"neon", IF_BUILT(HAVE_ARM_VECTORS, neon_scanner), "64-bit Arm, and GCC 12 or Clang", true},
+    {"hyperscan", IF_BUILT(HAVE_HYPERSCAN, hyperscan_scanner), "Hyperscan or Vectorscan", false},
+    {0},
+};
+
+const backend_row backend_table[] = {
+    {"read", "read", "scalar"},
+    {"mmap", "mmap", "memchr"},
+    {"avx2", "mmap", "avx2"},
+    {"uring", "uring", NULL},
+    {"uring-direct", "uring-direct", NULL},
+    {"hyperscan", "mmap", "hyperscan"},
+    {"auto", "mmap", NULL},
+    {0},
+};
+
+const codec_row codec_table[] = {
+    {"gzip", ".gz", false, IF_BUILT(HAVE_ISAL, gzip_codec), "ISA-L"},
+    {"deflate", ".deflate", false, IF_BUILT(HAVE_ISAL, deflate_codec), "ISA-L"},
+    {"bzip2", ".bz2", true, IF_BUILT(HAVE_BZIP2, bzip2_codec), "libbz2"},
+    {"zstd", ".zst", false, IF_BUILT(HAVE_ZSTD, zstd_codec), "libzstd"},
+    {"snappy", ".snappy", false, IF_BUILT(HAVE_SNAPPY, snappy_codec), "libsnappy"},
+    {"lz4", ".lz4", false, IF_BUILT(HAVE_LZ4, lz4_codec), "liblz4"},
+    {0},
+};
