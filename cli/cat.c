@@ -1,0 +1,204 @@
+/* Each worker formats its records into a buffer of its own, and writes it when its turn has come. */
+#include "commands.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define BUFFER_SIZE (4 * MIB)
+/* Once it is a worker's turn, it writes while the bytes are still in its cache. */
+#define WRITE_SIZE (128 * KIB)
+
+typedef struct {
+    input_request inputs;
+    char terminator;
+    bool with_split;
+    bool with_path;
+    bool with_offset;
+    bool hex;
+    bool live; /* the input is a pipe, so records should not wait for more */
+} cat_request;
+
+typedef struct {
+    size_t used;
+    bool has_turn;
+    char *bytes;
+} output;
+
+static bool flush(splitscan_worker *worker) {
+    output *out = worker->state;
+    if (out->used && !out->has_turn && !(out->has_turn = splitscan_wait_turn(worker)))
+        return false;
+    for (size_t done = 0; done < out->used;) {
+        ssize_t written = write(STDOUT_FILENO, out->bytes + done, out->used - done);
+        if (written >= 0)
+            done += (size_t)written;
+        else if (errno == EAGAIN)
+            poll(&(struct pollfd){.fd = STDOUT_FILENO, .events = POLLOUT}, 1, -1);
+        else if (errno != EINTR)
+            die_writing(errno);
+    }
+    out->used = 0;
+    return true;
+}
+
+/* Room for `size` more bytes, at most a buffer's worth. NULL if the job has stopped. */
+static inline char *claim(splitscan_worker *worker, size_t size) {
+    output *out = worker->state;
+    if (out->used + size > BUFFER_SIZE && !flush(worker))
+        return NULL;
+    out->used += size;
+    return out->bytes + out->used - size;
+}
+
+static inline bool put(splitscan_worker *worker, const char *bytes, size_t length, bool hex, char after) {
+    for (;;) {
+        size_t piece = MIN(length, WRITE_SIZE);
+        bool is_last = piece == length;
+        char *target = claim(worker, (piece << hex) + is_last);
+        if (!target)
+            return false;
+        if (!hex)
+            target = mempcpy(target, bytes, piece);
+        for (size_t i = 0; hex && i < piece; i++) {
+            *target++ = "0123456789abcdef"[(unsigned char)bytes[i] >> 4];
+            *target++ = "0123456789abcdef"[bytes[i] & 15];
+        }
+        if (is_last) {
+            *target = after;
+            return true;
+        }
+        bytes += piece;
+        length -= piece;
+    }
+}
+
+/* Several times as fast as snprintf, which would be most of the work with --with-offset. */
+static bool put_number(splitscan_worker *worker, uint64_t number) {
+    char digits[21];
+    char *first = digits + sizeof digits;
+    *--first = '\t';
+    do
+        *--first = (char)('0' + number % 10);
+    while (number /= 10);
+    size_t length = (size_t)(digits + sizeof digits - first);
+    char *target = claim(worker, length);
+    return target && memcpy(target, first, length);
+}
+
+static bool put_each(splitscan_worker *worker, const splitscan_batch *batch) {
+    const cat_request *request = worker->context;
+    size_t path_length = strlen(batch->path);
+    for (size_t i = 0; i < batch->count; i++) {
+        splitscan_record record = splitscan_batch_record(batch, i);
+        if ((request->with_split && !put_number(worker, batch->split)) ||
+            (request->with_path && !put(worker, batch->path, path_length, false, '\t')) ||
+            (request->with_offset && !put_number(worker, record.offset)) ||
+            !put(worker, record.data, record.length, request->hex, request->terminator))
+            return false;
+    }
+    return true;
+}
+
+/* Values that lie one byte apart are copied in one go, and only the bytes between them are replaced. */
+static bool put_adjacent(splitscan_worker *worker, const splitscan_batch *batch, size_t span) {
+    char *restrict target = claim(worker, span);
+    if (!target)
+        return false;
+    memcpy(target, batch->data + batch->starts[0], span - 1);
+    char terminator = ((const cat_request *)worker->context)->terminator;
+    const uint32_t *restrict ends = batch->ends;
+    size_t before = batch->starts[0] + 1;
+#pragma GCC unroll 4
+    for (size_t i = 0, count = batch->count; i < count; i++)
+        target[ends[i] - before] = terminator;
+    return true;
+}
+
+static bool print_batch(splitscan_worker *worker, const splitscan_batch *batch) {
+    const cat_request *request = worker->context;
+    output *out = worker->state;
+    if (!out->bytes)
+        out->bytes = checked(malloc(BUFFER_SIZE));
+    size_t span = batch->ends[batch->count - 1] - batch->starts[0];
+    bool plain = !request->with_split && !request->with_path && !request->with_offset && !request->hex;
+    bool adjacent = batch->trim == 1 && batch->ends == batch->starts + 1 && span <= BUFFER_SIZE;
+    if (!(plain && adjacent ? put_adjacent(worker, batch, span) : put_each(worker, batch)))
+        return false;
+    return !(request->live || (out->has_turn && out->used >= WRITE_SIZE)) || flush(worker);
+}
+
+static bool end_task(splitscan_worker *worker) {
+    bool flushed = flush(worker);
+    ((output *)worker->state)->has_turn = false;
+    return flushed;
+}
+
+static void free_output(splitscan_worker *worker) {
+    free(((output *)worker->state)->bytes);
+}
+
+enum {
+    OPTION_WITH_SPLIT = 0x100,
+    OPTION_WITH_PATH,
+    OPTION_WITH_OFFSET,
+    OPTION_HEX
+};
+
+static error_t parse_option(int key, char *argument, struct argp_state *state) {
+    (void)argument;
+    cat_request *request = state->input;
+    if (key == ARGP_KEY_INIT)
+        state->child_inputs[0] = &request->inputs;
+    else if (key == 'z')
+        request->terminator = '\0';
+    else if (key == OPTION_WITH_SPLIT)
+        request->with_split = true;
+    else if (key == OPTION_WITH_PATH)
+        request->with_path = true;
+    else if (key == OPTION_WITH_OFFSET)
+        request->with_offset = true;
+    else if (key == OPTION_HEX)
+        request->hex = true;
+    else
+        return ARGP_ERR_UNKNOWN;
+    return 0;
+}
+
+static const struct argp parser = {
+    (const struct argp_option[]){
+        {"zero", 'z', .doc = "End each record with NUL, not LF"},
+        {"with-split", OPTION_WITH_SPLIT, .doc = "First print the split's number and a tab"},
+        {"with-path", OPTION_WITH_PATH, .doc = "Then the path and a tab"},
+        {"with-offset", OPTION_WITH_OFFSET, .doc = "Then the record's key and a tab"},
+        {"hex", OPTION_HEX, .doc = "Print the value in hex"},
+        {0},
+    },
+    parse_option, "PATH...",
+    "Print each record's value and LF, in order.\v"
+    "Examples:\n"
+    "  splitscan cat 'logs/2026-*.gz' | grep ERROR\n"
+    "  splitscan cat --with-split --with-offset --max-split-size 64 notes.txt\n"
+    "  seq 0 9 | parallel 'splitscan cat --split {} huge.csv | ./load'",
+    .children = (const struct argp_child[]){{.argp = &job_parser}, {0}}};
+
+int cat_command(int argc, char **argv) {
+    static cat_request request = {.terminator = '\n'};
+    argp_parse(&parser, argc, argv, 0, NULL, &request);
+    splitscan_plan *plan = plan_inputs(&request.inputs);
+    request.live = splitscan_plan_split_count(plan) == 1 && splitscan_plan_range(plan, 0, 0).length == 0;
+    /* If the output is a pipe, a larger one means fewer switches between the two processes. */
+    fcntl(STDOUT_FILENO, F_SETPIPE_SZ, (int)MIB);
+    splitscan_job job = {.context = &request,
+                         .state_size = sizeof(output),
+                         .on_batch = print_batch,
+                         .on_task_end = end_task,
+                         .on_worker_end = free_output,
+                         .ordered = true};
+    run_job(&request.inputs, plan, job, true);
+    splitscan_plan_free(plan);
+    return STATUS_OK;
+}

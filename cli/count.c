@@ -1,0 +1,75 @@
+#include "commands.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    uint64_t records;
+    uint64_t bytes;
+    uint32_t longest;
+} tally;
+
+static bool count_records(splitscan_worker *worker, const splitscan_batch *batch) {
+    ((tally *)worker->state)->records += batch->count;
+    return true;
+}
+
+static bool measure_records(splitscan_worker *worker, const splitscan_batch *batch) {
+    /* A batch spans less than 4 GiB and a value less than 2, and narrow numbers make the loop vectorise well.
+     */
+    uint32_t bytes = 0;
+    int32_t longest = 0;
+    for (size_t i = 0; i < batch->count; i++) {
+        int32_t length = (int32_t)splitscan_batch_record(batch, i).length;
+        bytes += (uint32_t)length;
+        longest = MAX(longest, length);
+    }
+    tally *own = worker->state;
+    own->bytes += bytes;
+    own->longest = MAX(own->longest, (uint32_t)longest);
+    return count_records(worker, batch);
+}
+
+static void add_up(splitscan_worker *worker) {
+    tally *total = worker->context;
+    const tally *own = worker->state;
+    total->records += own->records;
+    total->bytes += own->bytes;
+    total->longest = MAX(total->longest, own->longest);
+}
+
+static size_t files_in_split(const splitscan_plan *plan, size_t split) {
+    size_t files = 0;
+    for (size_t i = 0, count = splitscan_plan_range_count(plan, split); i < count; i++)
+        files += i == 0 || splitscan_plan_range(plan, split, i).start == 0;
+    return files;
+}
+
+int count_command(int argc, char **argv) {
+    const plain_request *request =
+        parse_plain_request(argc, argv,
+                            "Print the number of records.\v"
+                            "Examples:\n"
+                            "  splitscan count access.log\n"
+                            "  splitscan count --json -d '\\n\\n' 'mail/*.bz2'\n"
+                            "  splitscan count --split $SLURM_ARRAY_TASK_ID --block-size 1G huge.csv",
+                            "Print files, splits, records, bytes (of values), longest and skipped", true);
+    const input_request *inputs = &request->inputs;
+    splitscan_plan *plan = plan_inputs(inputs);
+    tally total = {0};
+    splitscan_job job = {.context = &total,
+                         .state_size = sizeof(tally),
+                         .on_batch = request->json ? measure_records : count_records,
+                         .on_worker_end = add_up};
+    uint64_t skipped = run_job(inputs, plan, job, false).skipped;
+    size_t files = inputs->one_split ? files_in_split(plan, inputs->split) : splitscan_plan_file_count(plan);
+    size_t splits = inputs->one_split ? 1 : splitscan_plan_split_count(plan);
+    if (request->json)
+        print_json_line(json_pack("{s:I,s:I,s:I,s:I,s:I,s:I}", "files", (json_int_t)files, "splits",
+                                  (json_int_t)splits, "records", (json_int_t)total.records, "bytes",
+                                  (json_int_t)total.bytes, "longest", (json_int_t)total.longest, "skipped",
+                                  (json_int_t)skipped));
+    else
+        printf("%" PRIu64 "\n", total.records);
+    splitscan_plan_free(plan);
+    return STATUS_OK;
+}
