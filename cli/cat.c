@@ -78,15 +78,15 @@ static inline bool put(splitscan_worker *worker, const char *bytes, size_t lengt
 
 /* Several times as fast as snprintf, which would be most of the work with --with-offset. */
 static bool put_number(splitscan_worker *worker, uint64_t number) {
-    char digits[21];
-    char *first = digits + sizeof digits;
-    *--first = '\t';
-    do
-        *--first = (char)('0' + number % 10);
-    while (number /= 10);
-    size_t length = (size_t)(digits + sizeof digits - first);
-    char *target = claim(worker, length);
-    return target && memcpy(target, first, length);
+    size_t digits = 1;
+    for (uint64_t rest = number; rest >= 10; rest /= 10)
+        digits++;
+    char *target = claim(worker, digits + 1);
+    if (!target)
+        return false;
+    for (target[digits] = '\t'; digits--; number /= 10)
+        target[digits] = (char)('0' + number % 10);
+    return true;
 }
 
 static bool put_each(splitscan_worker *worker, const splitscan_batch *batch) {

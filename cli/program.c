@@ -9,10 +9,11 @@
 #include <unistd.h>
 
 void (*before_dying)(void);
+bool progress_wanted = true;
 static bool progress_shown;
 
 void show_progress(const char *format, ...) {
-    if (!isatty(STDERR_FILENO))
+    if (!progress_wanted || !isatty(STDERR_FILENO))
         return;
     char line[80];
     va_list arguments;
@@ -103,9 +104,9 @@ void die_writing(int number) {
     die(STATUS_FAILURE, "cannot write to standard output: %s", strerror(number));
 }
 
-void *checked(const void *allocation) {
+void *checked(void *allocation) {
     if (allocation)
-        return (void *)allocation;
+        return allocation;
     fprintf(stderr, "%s: out of memory\n", program_invocation_short_name);
     _exit(STATUS_FAILURE);
 }

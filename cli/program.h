@@ -37,7 +37,7 @@ void die_on_error(const splitscan_error *error);
 noreturn void die_writing(int number);
 
 /* These end the program when memory runs out. */
-void *checked(const void *allocation) __attribute__((returns_nonnull));
+void *checked(void *allocation) __attribute__((returns_nonnull));
 char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 
 /* Adds a zeroed item to a growing array and returns it. */
@@ -61,3 +61,4 @@ bool parse_choice(const char *option, const char *text, const char *first, const
 /* A line on standard error that the next replaces, on a terminal only. */
 void show_progress(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void clear_progress(void);
+extern bool progress_wanted; /* true at first */

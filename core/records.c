@@ -86,8 +86,6 @@ static text_slice next_slice(record_cutter *cutter, size_t decidable) {
     /* Past the range's end only one more terminator is wanted, so the steps start small there. */
     size_t limit = MIN((size_t)llabs(cutter->end - cutter->scanned) + 2 * SLICE_ALIGNMENT, SLICE_SIZE);
     limit = MIN(limit - ((uintptr_t)data + limit) % SLICE_ALIGNMENT, decidable);
-    if (!cutter->delimiter.length && limit < decidable && data[limit - 1] == '\r' && data[limit] == '\n')
-        limit++;
     return (text_slice){.data = data,
                         .limit = limit,
                         .length = (size_t)(cutter->text->end - cutter->scanned),

@@ -10,15 +10,20 @@
 /* Room for a terminator at every byte, and for vector stores that run past the last. */
 #define SLICE_POSITIONS (SLICE_SIZE + 2 * SLICE_ALIGNMENT)
 
-/* Asks for the terminators that start in data[0, limit), matched left to right without overlap. A delimiter
- * that starts there also fits in data[0, length), and no CR LF lies across the limit. */
+/* Asks for the terminators that start in data[0, limit), matched left to right without overlap. All of such a
+ * terminator lies in data[0, length). */
 typedef struct {
     const uint8_t *data;
-    size_t limit; /* 1 to SLICE_SIZE + 1 */
+    size_t limit; /* 1 to SLICE_SIZE */
     size_t length;
     uint32_t base;  /* the position of data[0] */
     uint32_t *ends; /* receives the position after each terminator */
 } text_slice;
+
+/* Whether the byte at `at` is the CR of a CR LF. The LF may lie past the limit. */
+static inline bool starts_cr_lf(const text_slice *slice, size_t at) {
+    return slice->data[at] == '\r' && at + 1 < slice->length && slice->data[at + 1] == '\n';
+}
 
 typedef struct {
     size_t count;

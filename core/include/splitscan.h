@@ -244,8 +244,8 @@ typedef struct splitscan_batch {
 const splitscan_batch *splitscan_read(splitscan_reader *reader, splitscan_error *error);
 
 static inline splitscan_record splitscan_batch_record(const splitscan_batch *batch, size_t index) {
-    uint32_t start = batch->starts[index];
-    splitscan_record record = {batch->data + start, batch->ends[index] - batch->trim - start,
+    uint32_t start = batch->starts[(ptrdiff_t)index];
+    splitscan_record record = {batch->data + start, batch->ends[(ptrdiff_t)index] - batch->trim - start,
                                batch->offset + start};
     return record;
 }
@@ -254,25 +254,27 @@ static inline splitscan_record splitscan_batch_record(const splitscan_batch *bat
 typedef struct splitscan_iterator {
     splitscan_reader *reader;
     splitscan_error *error;
-    splitscan_batch batch; /* that the latest record came from */
-    size_t index;
+    splitscan_batch rest; /* the current batch, with its arrays moved to their ends */
+    ptrdiff_t index;      /* counts up to 0, which makes the shortest loop */
 } splitscan_iterator;
 
 static inline splitscan_iterator splitscan_iterate(splitscan_reader *reader, splitscan_error *error) {
-    splitscan_iterator iterator = {reader, error, {0, NULL, 0, NULL, NULL, 0, NULL, 0}, 0};
+    splitscan_iterator iterator = {reader, error, {0, NULL, 0, NULL, NULL, 0, NULL, 0}, -1};
     return iterator;
 }
 
 /* The next record, valid until the next call. False at the end and on failure, as with splitscan_read(). */
 static inline bool splitscan_next(splitscan_iterator *iterator, splitscan_record *record) {
-    if (__builtin_expect(iterator->index == iterator->batch.count, 0)) {
+    if (__builtin_expect(++iterator->index == 0, 0)) {
         const splitscan_batch *batch = splitscan_read(iterator->reader, iterator->error);
+        iterator->index = batch ? -(ptrdiff_t)batch->count : -1;
         if (!batch)
             return false;
-        iterator->batch = *batch;
-        iterator->index = 0;
+        iterator->rest = *batch;
+        iterator->rest.starts += batch->count;
+        iterator->rest.ends += batch->count;
     }
-    *record = splitscan_batch_record(&iterator->batch, iterator->index++);
+    *record = splitscan_batch_record(&iterator->rest, (size_t)iterator->index);
     return true;
 }
 

@@ -35,11 +35,12 @@ static int on_line_byte(unsigned id, unsigned long long from, unsigned long long
                         void *context) {
     (void)id, (void)from, (void)flags;
     match_sink *sink = context;
-    const uint8_t *data = sink->slice->data;
-    if (data[to - 1] == '\r' && to < sink->slice->limit && data[to] == '\n')
+    bool is_pair = starts_cr_lf(sink->slice, to - 1);
+    if (is_pair)
         sink->result.width = 0;
-    else
-        sink->slice->ends[sink->result.count++] = sink->bias + (uint32_t)to;
+    /* A pair is reported at its LF, unless that lies past the limit. */
+    if (!is_pair || to == sink->slice->limit)
+        sink->slice->ends[sink->result.count++] = sink->bias + (uint32_t)to + is_pair;
     return 0;
 }
 

@@ -17,14 +17,14 @@ static scan_result scan_lines(const text_slice *slice) {
     size_t count = 0;
     size_t pairs = 0;
     while (lf < end || cr < end) {
-        bool is_pair = cr + 1 == lf && lf < end;
-        const uint8_t *after = (is_pair ? lf : MIN(lf, cr)) + 1;
+        bool is_pair = cr < lf && starts_cr_lf(slice, (size_t)(cr - slice->data));
+        const uint8_t *after = MIN(lf, cr) + 1 + is_pair;
         pairs += is_pair;
         slice->ends[count++] = slice->base + (uint32_t)(after - slice->data);
         if (lf < after)
-            lf = find_or_end(after, end, '\n');
+            lf = find_or_end(MIN(after, end), end, '\n');
         if (cr < after)
-            cr = find_or_end(after, end, '\r');
+            cr = find_or_end(MIN(after, end), end, '\r');
     }
     return (scan_result){.count = count, .width = pairs == 0 ? 1 : pairs == count ? 2 : 0};
 }

@@ -8,9 +8,9 @@ static scan_result scan_lines(const text_slice *slice) {
     uint32_t width = 1;
     for (size_t i = 0, limit = slice->limit; i < limit;) {
         uint8_t byte = data[i++];
-        if (byte > '\r' || (byte != '\n' && byte != '\r'))
+        if (__builtin_expect(byte > '\r', 1) || (byte != '\n' && byte != '\r'))
             continue;
-        if (byte == '\r' && i < limit && data[i] == '\n') {
+        if (starts_cr_lf(slice, i - 1)) {
             width = 0;
             i++;
         }

@@ -134,6 +134,8 @@ static scan_result scan_lines(vector_kernel *kernel, vector_state *state, const 
         become_cautious(state);
     }
     scan_result result = scan_lines_by(kernel, state, slice, FIND_LINE_END);
+    if (starts_cr_lf(slice, slice->limit - 1))
+        slice->ends[result.count++] = slice->base + (uint32_t)slice->limit + 1;
     if (result.count) {
         size_t end = slice->ends[result.count - 1] - slice->base;
         state->line_bet = end >= 2 && memcmp(slice->data + end - 2, "\r\n", 2) == 0 ? FIND_CR_LF : FIND_LF;

@@ -28,6 +28,9 @@
 #define BLOCKS (GROUP_SIZE / BLOCK_SIZE)
 /* The hardware's own prefetching stops at page ends, and while the caller works on a batch. */
 #define PREFETCH_DISTANCE 2048
+/* The lightest loop runs far ahead by itself. Reaching as far from there overfills the CPU's queue of misses.
+ */
+#define RARE_PREFETCH_DISTANCE 640
 
 /* The probes, as values that stay in registers. */
 typedef struct {
@@ -55,19 +58,28 @@ KERNEL lane_hits find_hits(hit_rule rule, probe_set *probes, size_t at) {
     return cr;
 }
 
-KERNEL void find_block_hits(hit_rule rule, probe_set *probes, size_t at, lane_hits hits[PARTS]) {
+KERNEL void find_block_hits(hit_rule rule, probe_set *probes, size_t at, size_t ahead,
+                            lane_hits hits[PARTS]) {
     /* As an integer, since the address may lie past the text. A prefetch never faults. */
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    __builtin_prefetch((const void *)((uintptr_t)probes->text[0] + at + PREFETCH_DISTANCE));
-    UNROLLED for (size_t part = 0; part < PARTS; part++) hits[part] =
-        find_hits(rule, probes, at + part * LANES);
+    __builtin_prefetch((const void *)((uintptr_t)probes->text[0] + at + ahead));
+    UNROLLED for (size_t part = 0; part < PARTS; part++) {
+        hits[part] = find_hits(rule, probes, at + part * LANES);
+    }
+}
+
+KERNEL uint64_t find_block_mask(hit_rule rule, probe_set *probes, size_t at) {
+    lane_hits hits[PARTS];
+    find_block_hits(rule, probes, at, PREFETCH_DISTANCE, hits);
+    return hit_mask(hits);
 }
 
 /* Writes `sure` positions whether or not the mask has them, and then moves on by the true count. */
 KERNEL uint32_t *emit_bits(uint64_t mask, uint32_t base, uint32_t *out, int sure, size_t *overflows) {
+    const uint64_t top_bit = UINT64_C(1) << 63; /* keeps ctz defined, with no branch */
     int count = __builtin_popcountll(mask);
     UNROLLED for (int i = 0; i < sure; i++) {
-        uint32_t position = base + (uint32_t)(mask ? __builtin_ctzll(mask) : 64);
+        uint32_t position = base + (uint32_t)__builtin_ctzll(mask | top_bit);
         __asm__("" : "+r"(position)); /* or the compiler packs the stores into a vector, which is slower */
         out[i] = position;
         mask &= mask - 1;
@@ -88,7 +100,7 @@ KERNEL uint32_t *scan_rare(hit_rule rule, probe_set *probes, kernel_pass *pass) 
         lane_hits hits[BLOCKS][PARTS];
         lane_hits any = {0};
         UNROLLED for (size_t block = 0; block < BLOCKS; block++) {
-            find_block_hits(rule, probes, at + block * BLOCK_SIZE, hits[block]);
+            find_block_hits(rule, probes, at + block * BLOCK_SIZE, RARE_PREFETCH_DISTANCE, hits[block]);
             UNROLLED for (size_t part = 0; part < PARTS; part++) any |= hits[block][part];
         }
         if (__builtin_expect(!any_hit(any), 1))
@@ -104,9 +116,7 @@ KERNEL uint32_t *scan_sparse(hit_rule rule, probe_set *probes, kernel_pass *pass
     uint32_t bias = pass->bias;
     size_t overflows = 0;
     for (size_t at = 0, length = pass->length; at < length; at += BLOCK_SIZE) {
-        lane_hits hits[PARTS];
-        find_block_hits(rule, probes, at, hits);
-        out = emit_bits(hit_mask(hits), bias + (uint32_t)at, out, 2, &overflows);
+        out = emit_bits(find_block_mask(rule, probes, at), bias + (uint32_t)at, out, 2, &overflows);
     }
     pass->overflows += overflows;
     return out;
@@ -188,9 +198,7 @@ KERNEL uint32_t *scan_dense(hit_rule rule, probe_set *probes, kernel_pass *pass,
     for (size_t at = 0, length = pass->length; at < length + lag; at += GROUP_SIZE) {
         if (at < length) {
             UNROLLED for (size_t block = 0; block < GROUP_SIZE; block += BLOCK_SIZE) {
-                lane_hits hits[PARTS];
-                find_block_hits(rule, probes, at + block, hits);
-                uint64_t mask = hit_mask(hits);
+                uint64_t mask = find_block_mask(rule, probes, at + block);
                 __asm__("" : "+r"(mask));
                 memcpy(&masks[at / 32 + block / 32], &mask, sizeof mask);
             }
