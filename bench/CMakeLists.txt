@@ -1,0 +1,39 @@
+add_library(splitscan_datasets STATIC ../datasets/datasets.c ../datasets/text_maker.c)
+target_include_directories(splitscan_datasets PUBLIC ../datasets)
+target_link_libraries(splitscan_datasets PRIVATE splitscan_settings)
+
+# What stored runs are read and judged with. The tests link it too.
+add_library(splitscan_results STATIC results.c standings.c statistics.c verdict.c)
+target_include_directories(splitscan_results PUBLIC .)
+target_link_libraries(splitscan_results PUBLIC splitscan_program splitscan_datasets m)
+
+add_executable(splitscan-bench
+  main.c ceilings.c compare.c contender.c contests.c data_files.c gate.c gen.c harness.c library_pass.c machine.c
+  output_file.c page_cache.c peer_hadoop.c peers.c pick.c process.c race.c run.c selection.c shim.cpp verify.c
+  workload.c report/charts.c report/html.c report/markdown.c report/plots.c report/report.c
+  report/sections.c)
+target_include_directories(splitscan-bench SYSTEM PRIVATE ${XXHASH_INCLUDE_DIRS})
+target_link_libraries(splitscan-bench PRIVATE splitscan_results splitscan_reference benchmark::benchmark)
+
+function(add_optional_row name source)
+  target_compile_definitions(splitscan-bench PRIVATE HAVE_${name}=$<BOOL:${SPLITSCAN_HAVE_${name}}>)
+  if(SPLITSCAN_HAVE_${name})
+    target_sources(splitscan-bench PRIVATE ${source})
+    target_include_directories(splitscan-bench SYSTEM PRIVATE ${SPLITSCAN_${name}_INCLUDE})
+    target_link_libraries(splitscan-bench PRIVATE ${SPLITSCAN_${name}_LIBRARY})
+  endif()
+endfunction()
+add_optional_row(HYPERSCAN peer_hyperscan.c)
+add_optional_row(URING ceiling_direct.c)
+
+set(versions "Google Benchmark ${benchmark_VERSION}, ")
+foreach(dependency IN ITEMS HYPERSCAN:libhs URING:liburing ISAL:libisal ZSTD:libzstd SNAPPY:snappy LZ4:liblz4)
+  string(REPLACE ":" ";" dependency ${dependency})
+  list(POP_FRONT dependency name module)
+  if(SPLITSCAN_HAVE_${name})
+    pkg_check_modules(VERSION_OF_${name} QUIET ${module})
+    string(APPEND versions "${module} ${VERSION_OF_${name}_VERSION}, ")
+  endif()
+endforeach()
+set_source_files_properties(machine.c PROPERTIES COMPILE_DEFINITIONS
+  "BUILD_LIBRARIES=\"${versions}\";BUILD_TYPE=\"${CMAKE_BUILD_TYPE}\";BUILD_COMPILER=\"${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}\"")

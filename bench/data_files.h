@@ -1,0 +1,25 @@
+/* Generated datasets on disk. They are kept from run to run, in a folder that chooses the device under test.
+ * Paths that calls return are to be freed. Failures end the program. */
+#pragma once
+
+#include "datasets.h"
+
+#define DEFAULT_SEED 1
+
+/* Ends the program, naming the choices, if there is none of that name. */
+const dataset *dataset_named(const char *name);
+
+/* `folder` may be NULL, for the user's cache folder. It is made if need be. */
+char *data_folder(const char *folder);
+
+void write_dataset(const char *path, const dataset *data, uint64_t size, uint64_t seed);
+
+char *data_file(const char *folder, const dataset *data, uint64_t size);
+/* The file above as `tool -c` compresses it. */
+char *compressed_data_file(const char *plain_path, const char *tool, const char *suffix);
+/* A directory of `count` files of at most `size` bytes, a thousand to a subdirectory, that end with a record.
+ */
+char *small_data_files(const char *folder, const dataset *data, size_t count, size_t size);
+
+/* As "4K" or "512M", where that is exact. */
+char *format_size(uint64_t size);

@@ -1,0 +1,10 @@
+/* What a result file says of the machine and the build. It holds no host name and no path. */
+#pragma once
+
+#include "program.h"
+
+/* `path` lies on the file system under test. */
+json_t *describe_machine(const char *path);
+
+/* Well above the last-level cache. */
+uint64_t default_data_size(void);

@@ -1,0 +1,155 @@
+#include "charts.h"
+
+#include "report.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define WIDTH 420.0
+#define TITLE_HEIGHT 28.0
+#define BAR_PITCH 18.0
+#define CLUSTER_GAP 8.0
+#define CHARACTER_WIDTH 6.6
+#define PLOT_HEIGHT 200.0
+
+/* The first four are those of chart_colour. They stay apart for colour-blind readers. */
+static const char *const palette[] = {"#1b66c9", "#e08a00", "#8a93a3", "#56b4e9",
+                                      "#009e73", "#cc79a7", "#d55e00", "#1c2330"};
+
+/* Text past `longest` characters is cut; the whole of it shows on hovering. */
+static void draw_text(FILE *out, double x, double y, const char *attributes, const char *text,
+                      size_t longest) {
+    size_t bytes = 0;
+    for (size_t characters = 0; text[bytes] && ((text[bytes] & 0xc0) == 0x80 || characters++ < longest);)
+        bytes++;
+    fprintf(out, "<text x=\"%.1f\" y=\"%.1f\" %s>", x, y, attributes);
+    put_xml(out, text[bytes] ? TEXT("%.*s…", (int)bytes, text) : text);
+    if (text[bytes]) {
+        fputs("<title>", out);
+        put_xml(out, text);
+        fputs("</title>", out);
+    }
+    fputs("</text>\n", out);
+}
+
+static void draw_line(FILE *out, double x1, double y1, double x2, double y2, const char *colour,
+                      double width) {
+    fprintf(out, "<path d=\"M%.1f %.1fL%.1f %.1f\" stroke=\"%s\" stroke-width=\"%g\"/>\n", x1, y1, x2, y2,
+            colour, width);
+}
+
+static void begin_image(FILE *out, const char *title, double height) {
+    fprintf(
+        out,
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 %g %g\" role=\"img\" font-size=\"12\" "
+        "font-family=\"system-ui,sans-serif\" fill=\"#1c2330\">\n<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n",
+        WIDTH, height);
+    draw_text(out, 4, 17, "font-size=\"13\" font-weight=\"600\"", title, 50);
+}
+
+void draw_bars(FILE *out, bar_chart *chart) {
+    const size_t longest_label = 28;
+    double largest = 0;
+    size_t label_length = 0;
+    double height = TITLE_HEIGHT + 4;
+    for (const chart_bar *bar = chart->bars; bar < chart->bars + chart->count; bar++) {
+        largest = MAX(largest, MIN(bar->value.high, 1.25 * bar->value.estimate));
+        label_length = MAX(label_length, MIN(strlen(bar->label), longest_label));
+        height += BAR_PITCH + bar->starts_cluster * CLUSTER_GAP;
+    }
+    double left = 14 + (double)label_length * CHARACTER_WIDTH;
+    double scale = (WIDTH - left - 46) / largest;
+    begin_image(out, chart->title, height);
+    double y = TITLE_HEIGHT - BAR_PITCH;
+    for (const chart_bar *bar = chart->bars; bar < chart->bars + chart->count; bar++) {
+        y += BAR_PITCH + bar->starts_cluster * CLUSTER_GAP;
+        interval value = bar->value;
+        double high = left + scale * (isfinite(value.high) ? MIN(value.high, largest) : value.estimate);
+        draw_text(out, left - 6, y + 11, "text-anchor=\"end\"", bar->label, longest_label);
+        draw_line(out, left, y + 7, left + scale * value.estimate, y + 7, palette[bar->colour], 13);
+        if (isfinite(value.high))
+            draw_line(out, left + scale * value.low, y + 7, high, y + 7, "#1c2330", 2);
+        draw_text(out, high + 5, y + 11, "", TEXT("%.3g", value.estimate), 12);
+    }
+    fputs("</svg>\n", out);
+    free(chart->bars);
+}
+
+void chart_add_point(line_chart *chart, const char *line, double x, double y) {
+    size_t index = 0;
+    while (index < chart->line_count && strcmp(chart->lines[index], line) != 0)
+        index++;
+    if (index == chart->line_count)
+        *APPEND(chart->lines, chart->line_count) = line;
+    *APPEND(chart->points, chart->point_count) = (chart_point){index, x, y};
+}
+
+static int compare_points(const void *left, const void *right) {
+    const chart_point *a = left;
+    const chart_point *b = right;
+    return a->line != b->line ? (a->line > b->line) - (a->line < b->line) : (a->x > b->x) - (a->x < b->x);
+}
+
+typedef struct {
+    double x_low; /* logarithms */
+    double x_high;
+    double y_step;
+    double y_high;
+} axes;
+
+static double x_at(const axes *frame, double x) {
+    return 44 + (WIDTH - 68) * (log(x) - frame->x_low) / MAX(frame->x_high - frame->x_low, 1e-9);
+}
+
+static double y_at(const axes *frame, double y) {
+    return TITLE_HEIGHT + 6 + PLOT_HEIGHT * (1 - y / frame->y_high);
+}
+
+static axes draw_axes(FILE *out, const line_chart *chart) {
+    axes frame = {INFINITY, -INFINITY, 0, 0};
+    for (const chart_point *point = chart->points; point < chart->points + chart->point_count; point++) {
+        frame.x_low = MIN(frame.x_low, log(point->x));
+        frame.x_high = MAX(frame.x_high, log(point->x));
+        frame.y_high = MAX(frame.y_high, point->y);
+    }
+    double power = pow(10, floor(log10(frame.y_high)));
+    frame.y_step = frame.y_high > 5 * power ? 2 * power : frame.y_high > 2.5 * power ? power : power / 2;
+    int steps = (int)ceil(frame.y_high / frame.y_step);
+    frame.y_high = steps * frame.y_step;
+    for (int i = 0; i <= steps; i++) {
+        double y = y_at(&frame, i * frame.y_step);
+        draw_line(out, 36, y, WIDTH - 12, y, "#dfe3ea", 1);
+        draw_text(out, 32, y + 4, "text-anchor=\"end\"", TEXT("%g", i * frame.y_step), 8);
+    }
+    double tick_log = log(chart->tick_ratio);
+    for (int i = (int)ceil(frame.x_low / tick_log - 1e-9); i * tick_log <= frame.x_high + 1e-9; i++) {
+        double x = pow(chart->tick_ratio, i);
+        draw_text(out, x_at(&frame, x), y_at(&frame, 0) + 16, "text-anchor=\"middle\"", TEXT("%g", x), 8);
+    }
+    draw_text(out, WIDTH / 2, y_at(&frame, 0) + 32, "text-anchor=\"middle\"", chart->x_label, 50);
+    return frame;
+}
+
+void draw_lines(FILE *out, line_chart *chart) {
+    double legend = TITLE_HEIGHT + PLOT_HEIGHT + 56;
+    begin_image(out, chart->title, legend + BAR_PITCH * (double)chart->line_count);
+    axes frame = draw_axes(out, chart);
+    qsort(chart->points, chart->point_count, sizeof *chart->points, compare_points);
+    for (const chart_point *point = chart->points; point < chart->points + chart->point_count; point++) {
+        const char *colour = palette[point->line % COUNT_OF(palette)];
+        double x = x_at(&frame, point->x);
+        double y = y_at(&frame, point->y);
+        if (point > chart->points && point[-1].line == point->line)
+            draw_line(out, x_at(&frame, point[-1].x), y_at(&frame, point[-1].y), x, y, colour, 2);
+        fprintf(out, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"3\" fill=\"%s\"/>\n", x, y, colour);
+    }
+    for (size_t i = 0; i < chart->line_count; i++) {
+        double y = legend + BAR_PITCH * (double)i;
+        draw_line(out, 44, y, 64, y, palette[i % COUNT_OF(palette)], 3);
+        draw_text(out, 70, y + 4, "", chart->lines[i], 48);
+    }
+    fputs("</svg>\n", out);
+    free(chart->lines);
+    free(chart->points);
+}

@@ -1,0 +1,49 @@
+/* Drawing SVG. Values are in GB/s. Each call writes one image, and frees its chart's arrays. */
+#pragma once
+
+#include "statistics.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+
+typedef enum {
+    COLOUR_BACKEND,
+    COLOUR_PEER,
+    COLOUR_CEILING,
+    COLOUR_COLD
+} chart_colour;
+
+typedef struct {
+    const char *label;
+    interval value;
+    chart_colour colour;
+    bool starts_cluster;
+} chart_bar;
+
+typedef struct {
+    const char *title;
+    chart_bar *bars;
+    size_t count;
+} bar_chart;
+
+void draw_bars(FILE *out, bar_chart *chart);
+
+typedef struct {
+    size_t line;
+    double x; /* above 0 */
+    double y;
+} chart_point;
+
+/* The x axis is logarithmic. */
+typedef struct {
+    const char *title;
+    const char *x_label;
+    double tick_ratio; /* between the ticks of x */
+    const char **lines;
+    size_t line_count;
+    chart_point *points;
+    size_t point_count;
+} line_chart;
+
+void chart_add_point(line_chart *chart, const char *line, double x, double y);
+void draw_lines(FILE *out, line_chart *chart);

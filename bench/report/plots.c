@@ -1,0 +1,157 @@
+/* Which figures go into which chart. */
+#include "charts.h"
+#include "report.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define FOR_EACH_GROUP(group, content)                                                                       \
+    for (const standing *(group) = (content)->all.groups;                                                    \
+         (group) < (content)->all.groups + (content)->all.count; (group)++)
+
+/* A heading that is written only if something comes under it. */
+typedef struct {
+    const report *content;
+    const page_format *format;
+    const char *heading;
+    const char *explanation;
+} section;
+
+static FILE *enter(section *place) {
+    if (place->heading) {
+        place->format->heading(place->content->out, place->heading);
+        place->format->paragraph(place->content->out, place->explanation);
+    }
+    place->heading = NULL;
+    return place->content->out;
+}
+
+static chart_bar *add_bar(bar_chart *chart, const char *label, const result_row *row) {
+    static const chart_colour colours[] = {
+        [ROLE_BACKEND] = COLOUR_BACKEND, [ROLE_PEER] = COLOUR_PEER, [ROLE_CEILING] = COLOUR_CEILING};
+    interval rate = typical_value(row->rates, row->count, 0.95);
+    chart_bar *bar = APPEND(chart->bars, chart->count);
+    *bar = (chart_bar){label,
+                       {row->median / 1e9, rate.low / 1e9, MAX(rate.high, row->median) / 1e9},
+                       colours[row->role],
+                       false};
+    return bar;
+}
+
+static void plot_bars(section place) {
+    FOR_EACH_GROUP (group, place.content) {
+        bar_chart chart = {.title = full_title(place.content, group)};
+        for (size_t i = 0; i < group->count; i++)
+            if (group->rows[i]->count)
+                add_bar(&chart, kept(row_label(group->rows[i])), group->rows[i]);
+        if (chart.count)
+            draw_bars(enter(&place), &chart);
+    }
+}
+
+static bool is_ordinary(const standing *group) {
+    return !group->cold && !group->in_jvm && !group->dataset->hostile && group->winner &&
+           strcmp(group->winner->interface, "process") != 0;
+}
+
+static void finish_lines(section *place, line_chart *chart, bool has_slope) {
+    if (has_slope) {
+        draw_lines(enter(place), chart);
+        return;
+    }
+    free(chart->lines);
+    free(chart->points);
+}
+
+static void plot_record_lengths(section *place, const run_results *run) {
+    line_chart chart = {place->content->run_count > 1 ? run->label : "GB/s", "bytes a record",
+                        .tick_ratio = 10};
+    bool has_slope = false;
+    FOR_EACH_GROUP (group, place->content) {
+        if (group->run != run || !is_ordinary(group))
+            continue;
+        double size = mean_record_size(group->dataset);
+        has_slope |= chart.point_count && (size > 1.5 * chart.points[0].x || chart.points[0].x > 1.5 * size);
+        chart_add_point(&chart, group->subject ? "auto" : "best backend", size,
+                        (group->subject ? group->subject : group->winner)->median / 1e9);
+        if (group->best_peer)
+            chart_add_point(&chart, "best peer", size, group->best_peer->median / 1e9);
+        if (group->ceiling)
+            chart_add_point(&chart, "ceiling", size, group->ceiling->median / 1e9);
+    }
+    finish_lines(place, &chart, has_slope);
+}
+
+static void plot_threads(section *place, const run_results *run) {
+    line_chart chart = {place->content->run_count > 1 ? run->label : "GB/s", "threads", .tick_ratio = 2};
+    bool has_slope = false;
+    for (const result_row *row = run->rows; row < run->rows + run->row_count; row++) {
+        if (!row->count || row->dataset->hostile || strcmp(row->interface, "job") != 0)
+            continue;
+        has_slope |= chart.point_count && row->threads != chart.points[0].x;
+        chart_add_point(&chart, TEXT("%s, %s%s", row->dataset->name, row->backend, row->cold ? ", cold" : ""),
+                        row->threads, row->median / 1e9);
+    }
+    finish_lines(place, &chart, has_slope);
+}
+
+/* From the same run if it has one, else from another on the same machine. */
+static const result_row *warm_twin(const report *content, const run_results *run, const result_row *cold) {
+    const char *name =
+        TEXT("%s/%s/warm/%s/j%u", cold->dataset->name, cold->backend, cold->interface, cold->threads);
+    const result_row *warm = results_row(run, name);
+    for (size_t i = 0; !warm && i < content->run_count; i++)
+        if (json_equal(content->runs[i].machine, run->machine))
+            warm = results_row(&content->runs[i], name);
+    return warm && warm->count ? warm : NULL;
+}
+
+static void plot_warm_and_cold(section place) {
+    FOR_EACH_GROUP (group, place.content) {
+        bar_chart chart = {.title = full_title(place.content, group)};
+        for (size_t i = 0; group->cold && i < group->count; i++) {
+            const result_row *cold = group->rows[i];
+            const result_row *warm =
+                cold->role == ROLE_BACKEND && cold->count ? warm_twin(place.content, group->run, cold) : NULL;
+            if (!warm)
+                continue;
+            add_bar(&chart, TEXT("%s, warm", kept(row_label(warm))), warm)->starts_cluster = true;
+            add_bar(&chart, "cold", cold)->colour = COLOUR_COLD;
+        }
+        if (chart.count)
+            draw_bars(enter(&place), &chart);
+    }
+}
+
+void plot_sections(const report *content, const page_format *format) {
+    plot_bars((section){
+        content, format, "Backends, peers and ceilings",
+        "Median GB/s: backends in blue, peers in orange, ceilings in grey. The black line is the 95% interval."});
+    section lengths = {content, format, "Throughput against record length",
+                       "GB/s with a warm cache; each point is a dataset."};
+    for (size_t i = 0; i < content->run_count; i++)
+        plot_record_lengths(&lengths, &content->runs[i]);
+    section threads = {content, format, "Thread scaling", "GB/s of a parallel job."};
+    for (size_t i = 0; i < content->run_count; i++)
+        plot_threads(&threads, &content->runs[i]);
+    plot_warm_and_cold((section){content, format, "Warm against cold",
+                                 "Median GB/s from the page cache, and from the device."});
+}
+
+void plot_overview(const report *content) {
+    bar_chart chart = {.title = "GB/s with a warm cache"};
+    FOR_EACH_GROUP (group, content) {
+        if (!is_ordinary(group))
+            continue;
+        const result_row *ours = group->subject ? group->subject : group->winner;
+        add_bar(&chart, TEXT("%s: %s", group->dataset->name, kept(row_label(ours))), ours)->starts_cluster =
+            true;
+        if (group->best_peer)
+            add_bar(&chart, group->best_peer->backend + strlen("peer:"), group->best_peer);
+        if (group->ceiling)
+            add_bar(&chart, "ceiling", group->ceiling);
+    }
+    if (!chart.count)
+        die(STATUS_FAILURE, "the runs have no warm figures of the library to draw");
+    draw_bars(content->out, &chart);
+}

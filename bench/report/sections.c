@@ -1,0 +1,201 @@
+#include "report.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The default is recommended unless another backend beats it by more than this. */
+#define WORTH_CHANGING 1.05
+
+static bool counts_for_advice(const standing *group, const run_results *run, bool cold) {
+    return group->run == run && group->cold == cold && group->winner && !group->in_jvm &&
+           !group->dataset->hostile && strcmp(group->winner->interface, "process") != 0;
+}
+
+static const result_row *like_row(const standing *group, const result_row *model) {
+    for (size_t i = 0; i < group->count; i++) {
+        const result_row *row = group->rows[i];
+        if (row->count && strcmp(strchr(row->name, '/'), strchr(model->name, '/')) == 0)
+            return row;
+    }
+    return NULL;
+}
+
+/* The geometric mean of its rate over the datasets; 0 if it lacks a figure for one. */
+static double mean_rate(const report *content, const run_results *run, const result_row *model) {
+    double log_sum = 0;
+    double groups = 0;
+    for (const standing *group = content->all.groups; group < content->all.groups + content->all.count;
+         group++) {
+        if (!counts_for_advice(group, run, model->cold))
+            continue;
+        const result_row *row = like_row(group, model);
+        if (!row)
+            return 0;
+        log_sum += log(row->median);
+        groups++;
+    }
+    return exp(log_sum / groups);
+}
+
+static const char *advice(const report *content, const standing *first) {
+    const result_row *best[2] = {0}; /* among all backends, and among the default's rows */
+    double rate[2] = {0};
+    for (size_t i = 0; i < first->count; i++) {
+        const result_row *row = first->rows[i];
+        double mean = row->role == ROLE_BACKEND ? mean_rate(content, first->run, row) : 0;
+        for (int k = 0; k <= (strcmp(row->backend, "auto") == 0); k++) {
+            best[k] = mean > rate[k] ? row : best[k];
+            rate[k] = MAX(rate[k], mean);
+        }
+    }
+    const char *state = first->cold ? "cold" : "warm";
+    if (!best[0])
+        return TEXT("With a %s cache, no backend read every dataset rightly.", state);
+    int choice = rate[1] * WORTH_CHANGING >= rate[0];
+    const result_row *row = best[choice];
+    const char *threads =
+        row->threads > 1 && !strstr(row->backend, "threads=") ? TEXT(",threads=%u", row->threads) : "";
+    const char *reason = choice    ? "and no backend is over 5% faster"
+                         : best[1] ? TEXT("%.2fx the default", rate[0] / rate[1])
+                                   : "the fastest that was timed";
+    return TEXT("With a %s cache, deploy %s%s: %.2f GB/s as the geometric mean over the datasets, %s.", state,
+                row->backend, threads, rate[choice] / 1e9, reason);
+}
+
+static void write_advice(const report *content, const page_format *format, const run_results *run,
+                         bool cold) {
+    for (const standing *group = content->all.groups; group < content->all.groups + content->all.count;
+         group++) {
+        if (!counts_for_advice(group, run, cold))
+            continue;
+        const char *text = advice(content, group);
+        format->paragraph(content->out, content->run_count > 1 ? TEXT("%s: %s", run->label, text) : text);
+        return;
+    }
+}
+
+static void write_recommendation(const report *content, const page_format *format) {
+    format->heading(content->out, "Recommendation");
+    for (const run_results *run = content->runs; run < content->runs + content->run_count; run++) {
+        write_advice(content, format, run, false);
+        write_advice(content, format, run, true);
+        for (const result_row *row = run->rows; row < run->rows + run->row_count; row++)
+            if (row->wrong)
+                format->paragraph(content->out, TEXT("Do not deploy %s. On %s: %s", row->backend,
+                                                     row->dataset->name, row->problem));
+    }
+    format->paragraph(content->out,
+                      "To tune buffers and threads for your own files, run splitscan-bench pick on them.");
+}
+
+static void write_summary(const report *content, const page_format *format) {
+    format->heading(content->out, "Summary");
+    format->table_row(content->out,
+                      (const char *[]){"dataset", "B a record", "backend", "GB/s", "M rec/s", "best peer",
+                                       "x peer", "of ceiling", "target", NULL},
+                      true);
+    for (const standing *group = content->all.groups; group < content->all.groups + content->all.count;
+         group++) {
+        const result_row *row = group->subject && !group->cold ? group->subject : group->winner;
+        if (!row)
+            continue;
+        row_figures figures = figures_of(group, row);
+        format->table_row(
+            content->out,
+            (const char *[]){full_title(content, group), TEXT("%.0f", mean_record_size(group->dataset)),
+                             kept(row_label(row)), figures.text[FIGURE_RATE], figures.text[FIGURE_RECORDS],
+                             group->best_peer ? group->best_peer->backend + strlen("peer:") : "",
+                             figures.text[FIGURE_PEER], figures.text[FIGURE_CEILING],
+                             kept(target_verdict(group)), NULL},
+            false);
+    }
+    format->table_end(content->out);
+}
+
+/* Rows that at least two runs have, with a column for each run. */
+static void write_side_by_side(const report *content, const page_format *format) {
+    const char **cells = checked(calloc(content->run_count + 2, sizeof *cells));
+    bool started = false;
+    for (size_t first = 0; first < content->run_count; first++) {
+        for (size_t i = 0; i < content->runs[first].row_count; i++) {
+            const char *name = content->runs[first].rows[i].name;
+            size_t earlier = 0;
+            size_t later = 0;
+            for (size_t run = 0; run < content->run_count; run++)
+                *(run < first ? &earlier : &later) += results_row(&content->runs[run], name) != NULL;
+            if (earlier || later < 2)
+                continue;
+            for (size_t run = 0; !started && run < content->run_count; run++)
+                cells[run + 1] = content->runs[run].label;
+            if (!started) {
+                cells[0] = "GB/s";
+                format->heading(content->out, "Runs side by side");
+                format->table_row(content->out, cells, started = true);
+            }
+            cells[0] = name;
+            for (size_t run = 0; run < content->run_count; run++) {
+                const result_row *row = results_row(&content->runs[run], name);
+                cells[run + 1] = row && row->count ? TEXT("%.2f", row->median / 1e9) : "";
+            }
+            format->table_row(content->out, cells, false);
+        }
+    }
+    if (started)
+        format->table_end(content->out);
+    free(cells);
+}
+
+static void write_group(const report *content, const page_format *format, const standing *group) {
+    const char *cells[FIGURE_COLUMNS + 2] = {"backend"};
+    memcpy(cells + 1, figure_headings, sizeof figure_headings);
+    format->fold_begin(content->out, full_title(content, group));
+    format->table_row(content->out, cells, true);
+    for (size_t i = 0; i < group->count; i++) {
+        row_figures figures = figures_of(group, group->rows[i]);
+        cells[0] = kept(row_label(group->rows[i]));
+        for (size_t column = 0; column < FIGURE_COLUMNS; column++)
+            cells[column + 1] = figures.text[column];
+        if (group->rows[i]->count)
+            format->table_row(content->out, cells, false);
+    }
+    format->table_end(content->out);
+    for (size_t i = 0; i < group->count; i++)
+        if (!group->rows[i]->count)
+            format->paragraph(content->out, TEXT("No figure for %s: %s", kept(row_label(group->rows[i])),
+                                                 group->rows[i]->problem));
+    format->fold_end(content->out);
+}
+
+static void write_machines(const report *content, const page_format *format) {
+    format->heading(content->out, "Machine");
+    for (const run_results *run = content->runs; run < content->runs + content->run_count; run++) {
+        if (run > content->runs && json_equal(run->machine, run[-1].machine))
+            continue;
+        const char *labels = run->label;
+        for (const run_results *same = run + 1;
+             same < content->runs + content->run_count && json_equal(same->machine, run->machine); same++)
+            labels = TEXT("%s, %s", labels, same->label);
+        format->paragraph(content->out,
+                          TEXT("%s: %s; %lld CPUs; %s; %s. Splitscan %s, built by %s (%s) with %s.", labels,
+                               machine_fact(run, "cpu"),
+                               json_integer_value(json_object_get(run->machine, "cpus")),
+                               machine_fact(run, "kernel"), machine_fact(run, "file_system"),
+                               machine_fact(run, "splitscan"), machine_fact(run, "compiler"),
+                               machine_fact(run, "build_type"), machine_fact(run, "libraries")));
+    }
+}
+
+void write_page(const report *content, const page_format *format) {
+    format->begin(content->out, "Splitscan benchmark");
+    write_recommendation(content, format);
+    write_summary(content, format);
+    if (format->has_charts)
+        plot_sections(content, format);
+    write_side_by_side(content, format);
+    format->heading(content->out, "Every row");
+    for (size_t i = 0; i < content->all.count; i++)
+        write_group(content, format, &content->all.groups[i]);
+    write_machines(content, format);
+    format->end(content->out);
+}

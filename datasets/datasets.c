@@ -1,0 +1,181 @@
+#include "text_maker.h"
+
+#define MULTI_DELIMITER "|+|"
+#define TAG_DELIMITER "</record>\n"
+#define NEAR_MISS_DELIMITER "=====end of record====="
+
+static void short_record(text_maker *maker) {
+    put_name(maker);
+    if (below(maker, 8) == 0) {
+        put(maker, " ");
+        put_name(maker);
+    }
+    put(maker, below(maker, 5) ? ";" : ";-");
+    put_number(maker, below(maker, 45), 1);
+    put(maker, ".");
+    put_number(maker, below(maker, 10), 1);
+    put(maker, "\n");
+}
+
+static void put_fields(text_maker *maker, const char *separator, size_t mean_note_length) {
+    put_number(maker, maker->records + 1, 1);
+    put(maker, separator);
+    put_timestamp(maker);
+    put(maker, separator);
+    put_name(maker);
+    put(maker, separator);
+    put_number(maker, prng_skewed(&maker->random, 14), 1);
+    put(maker, ".");
+    put_number(maker, below(maker, 100), 2);
+    put(maker, separator);
+    PUT_ONE_OF(maker, "paid", "open", "refunded", "cancelled");
+    put(maker, separator);
+    if (below(maker, 4))
+        put_words(maker, skewed_length(maker, mean_note_length));
+}
+
+static void csv_record(text_maker *maker) {
+    put_fields(maker, ",", 26);
+    put(maker, "\r\n");
+}
+
+static void multi_record(text_maker *maker) {
+    put_fields(maker, "|", 36);
+    for (uint32_t fields = 4 + below(maker, 9); fields--;) {
+        put(maker, below(maker, 12) ? "|" : "|+");
+        put_word(maker);
+    }
+    put(maker, MULTI_DELIMITER);
+}
+
+static void put_log_line(text_maker *maker) {
+    put_timestamp(maker);
+    PUT_ONE_OF(maker, " INFO [", " DEBUG [", " WARN [", " ERROR [");
+    PUT_ONE_OF(maker, "http-worker-", "scheduler-", "db-pool-", "gc-");
+    put_number(maker, below(maker, 32), 1);
+    put(maker, "] ");
+    put_name(maker);
+    put(maker, ": ");
+    put_words(maker, skewed_length(maker, 58));
+    put(maker, " elapsed_ms=");
+    put_number(maker, prng_skewed(&maker->random, 12), 1);
+}
+
+static void log_record(text_maker *maker) {
+    put_log_line(maker);
+    put(maker, "\n");
+}
+
+static void put_json(text_maker *maker, size_t text_length) {
+    put(maker, "{\"id\":");
+    put_number(maker, maker->records + 1, 1);
+    put(maker, ",\"time\":\"");
+    put_timestamp(maker);
+    put(maker, "\",\"user\":\"");
+    put_name(maker);
+    put(maker, "\",\"tags\":[");
+    for (uint32_t tags = prng_skewed(&maker->random, 3); tags--;) {
+        put(maker, "\"");
+        put_word(maker);
+        put(maker, tags ? "\"," : "\"");
+    }
+    put(maker, "],\"text\":\"");
+    put_words(maker, text_length);
+    put(maker, "\"}\n");
+}
+
+static void jsonl_record(text_maker *maker) {
+    put_json(maker, skewed_length(maker, 160));
+}
+
+static void long_record(text_maker *maker) {
+    put_json(maker, skewed_length(maker, 4096));
+}
+
+static void cjk_record(text_maker *maker) {
+    for (size_t characters = 1 + skewed_length(maker, 38); characters--;) {
+        uint32_t code = below(maker, 12) ? 0x4e00 + prng_skewed(&maker->random, 12) * 5 : 0xff0c;
+        *maker->out++ = (char)(0xe0 | code >> 12);
+        *maker->out++ = (char)(0x80 | (code >> 6 & 63));
+        *maker->out++ = (char)(0x80 | (code & 63));
+    }
+    put(maker, "\xe3\x80\x82\n");
+}
+
+static void mixed_record(text_maker *maker) {
+    static const size_t means[] = {8, 8, 60, 130, 2000};
+    if (maker->phase_left-- == 0) {
+        maker->phase = below(maker, 5);
+        maker->phase_left = prng_skewed(&maker->random, means[maker->phase] > 1000 ? 7 : 11);
+    }
+    put_words(maker, skewed_length(maker, means[maker->phase]));
+    PUT_ONE_OF(maker, "\n", "\r\n", "\r");
+}
+
+static void prose_record(text_maker *maker) {
+    if (below(maker, 8))
+        put_words(maker, below(maker, 6) ? 66 : below(maker, 66));
+    put(maker, "\n");
+}
+
+static void number_record(text_maker *maker) {
+    put_number(maker, prng_skewed(&maker->random, 24), 1);
+    put(maker, "\n");
+}
+
+static void tagged_record(text_maker *maker) {
+    put(maker, "<record>\n  <name>");
+    put_name(maker);
+    put(maker, "</name>\n  <remark>");
+    put_words(maker, skewed_length(maker, 80));
+    put(maker, "</remark>\n" TAG_DELIMITER);
+}
+
+static void only_terminators(text_maker *maker) {
+    put(maker, "\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n");
+}
+
+static void no_terminator(text_maker *maker) {
+    put_log_line(maker);
+    put(maker, " ");
+}
+
+static void near_miss(text_maker *maker) {
+    char *start = maker->out;
+    put(maker, NEAR_MISS_DELIMITER);
+    if (below(maker, 64))
+        start[below(maker, sizeof NEAR_MISS_DELIMITER - 1)] = '?';
+}
+
+static void overlapping_run(text_maker *maker) {
+    put(maker, "||||||||||||||||");
+}
+
+const dataset datasets[] = {
+    {"short", "name;number, about 15 B", DATASET_STANDARD, NULL, 4, short_record},
+    {"csv-crlf", "orders with CR LF, about 75 B", DATASET_STANDARD, NULL, 2.5, csv_record},
+    {"log", "an application's log, about 130 B", DATASET_STANDARD, NULL, 2, log_record},
+    {"long", "JSON documents, about 4 KB", DATASET_STANDARD, NULL, 1, long_record},
+    {"multi", "fields between |, records ended by |+|, about 130 B", DATASET_STANDARD, MULTI_DELIMITER, 3,
+     multi_record},
+    {"jsonl", "JSON events, about 260 B", DATASET_EXTRA, NULL, 2, jsonl_record},
+    {"cjk", "Chinese characters in UTF-8, about 120 B", DATASET_EXTRA, NULL, 2, cjk_record},
+    {"mixed", "LF, CR and CR LF, in bursts of short and long records", DATASET_EXTRA, NULL, 0, mixed_record},
+    {"prose", "wrapped paragraphs of Zipf-distributed words, about 55 B", DATASET_EXTRA, NULL, 2,
+     prose_record},
+    {"numbers", "one number a line, about 5 B", DATASET_EXTRA, NULL, 4, number_record},
+    {"tagged", "XML ended by </record> and LF, about 140 B", DATASET_EXTRA, TAG_DELIMITER, 3, tagged_record},
+    {"only-terminators", "nothing but LF", DATASET_HOSTILE, NULL, 0, only_terminators},
+    {"no-terminator", "one record", DATASET_HOSTILE, NULL, 0, no_terminator},
+    {"near-misses", "copies of a 23-byte delimiter, nearly all with one byte wrong", DATASET_HOSTILE,
+     NEAR_MISS_DELIMITER, 0, near_miss},
+    {"overlaps", "nothing but |, with the delimiter ||", DATASET_HOSTILE, "||", 0, overlapping_run},
+    {0},
+};
+
+const dataset *dataset_find(const char *name) {
+    for (const dataset *data = datasets; data->name; data++)
+        if (strcmp(data->name, name) == 0)
+            return data;
+    return NULL;
+}

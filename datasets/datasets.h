@@ -1,0 +1,36 @@
+/* Seeded generators of benchmark inputs. The same name, size and seed give the same bytes everywhere. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Part of the name of a cached file. Raise it when any generator's output changes. */
+#define DATASETS_VERSION 1
+
+typedef struct text_maker text_maker;
+
+typedef enum {
+    DATASET_STANDARD, /* in a default run */
+    DATASET_EXTRA,
+    DATASET_HOSTILE
+} dataset_kind;
+
+typedef struct {
+    const char *name;
+    const char *summary;
+    dataset_kind kind;
+    const char *delimiter; /* NULL: the default terminators */
+    double target;         /* for `auto`, as a multiple of the best peer's speed; 0 for none */
+    void (*add_record)(text_maker *maker);
+} dataset;
+
+/* Ends with a row without a name. */
+extern const dataset datasets[];
+
+const dataset *dataset_find(const char *name);
+
+/* Passes exactly `size` bytes to `write`, in large pieces, so the last record may be cut short. False if
+ * `write` returns false or memory runs out. */
+bool dataset_generate(const dataset *data, uint64_t size, uint64_t seed,
+                      bool (*write)(void *context, const char *bytes, size_t length), void *context);
