@@ -2,16 +2,16 @@ add_library(splitscan_datasets STATIC ../datasets/datasets.c ../datasets/text_ma
 target_include_directories(splitscan_datasets PUBLIC ../datasets)
 target_link_libraries(splitscan_datasets PRIVATE splitscan_settings)
 
-# What stored runs are read and judged with. The tests link it too.
-add_library(splitscan_results STATIC results.c standings.c statistics.c verdict.c)
+# What stored runs are read, judged and shown with. The tests link it too.
+add_library(splitscan_results STATIC results.c standings.c statistics.c verdict.c
+  report/charts.c report/html.c report/markdown.c report/plots.c report/sections.c report/texts.c)
 target_include_directories(splitscan_results PUBLIC .)
 target_link_libraries(splitscan_results PUBLIC splitscan_program splitscan_datasets m)
 
 add_executable(splitscan-bench
   main.c ceilings.c compare.c contender.c contests.c data_files.c gate.c gen.c harness.c library_pass.c machine.c
   output_file.c page_cache.c peer_hadoop.c peers.c pick.c process.c race.c run.c selection.c shim.cpp verify.c
-  workload.c report/charts.c report/html.c report/markdown.c report/plots.c report/report.c
-  report/sections.c)
+  workload.c report/report.c)
 target_include_directories(splitscan-bench SYSTEM PRIVATE ${XXHASH_INCLUDE_DIRS})
 target_link_libraries(splitscan-bench PRIVATE splitscan_results splitscan_reference benchmark::benchmark)
 

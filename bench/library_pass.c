@@ -126,13 +126,6 @@ void list_backend_pairs(text_list *list) {
                 format_text("%s+%s", splitscan_source_name(source), splitscan_scanner_name(scanner));
 }
 
-void free_texts(text_list *list) {
-    for (size_t i = 0; i < list->count; i++)
-        free((void *)list->items[i]);
-    free(list->items);
-    *list = (text_list){0};
-}
-
 bool probe_backend(const char *backend, splitscan_backend_info *info, splitscan_error *error) {
     splitscan_options options = splitscan_default_options();
     options.backend = backend;

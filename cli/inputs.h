@@ -4,11 +4,6 @@
 #include "program.h"
 
 typedef struct {
-    const char **items;
-    size_t count;
-} text_list;
-
-typedef struct {
     splitscan_options options;
     text_list paths;
     const char *path_list; /* from -D inputdir */

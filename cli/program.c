@@ -129,6 +129,13 @@ void *append_item(void *items, size_t *count, size_t item_size) {
     return memset(array + (*count)++ * item_size, 0, item_size);
 }
 
+void free_texts(text_list *list) {
+    for (size_t i = 0; i < list->count; i++)
+        free((void *)list->items[i]);
+    free(list->items);
+    *list = (text_list){0};
+}
+
 uint64_t parse_size(const char *option, const char *text, uint64_t smallest, uint64_t largest) {
     uint64_t size;
     if (!splitscan_parse_size(text, &size))

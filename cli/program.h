@@ -45,6 +45,14 @@ char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2), 
     ((__typeof__(items))append_item(&(items), &(count), sizeof(__typeof__(*(items)))))
 void *append_item(void *items, size_t *count, size_t item_size) __attribute__((returns_nonnull));
 
+typedef struct {
+    const char **items;
+    size_t count;
+} text_list;
+
+/* For a list that owns its strings. */
+void free_texts(text_list *list);
+
 /* A copy to free, for one line of a table. Control characters become \xHH, and so does every byte above 127
  * unless the text is UTF-8. */
 char *printable(const char *text);

@@ -1,22 +1,10 @@
 #include "report.h"
 
 #include "commands.h"
-#include "library_pass.h"
 #include "output_file.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static text_list kept_texts;
-
-const char *kept(char *text) {
-    return *APPEND(kept_texts.items, kept_texts.count) = text;
-}
-
-const char *full_title(const report *content, const standing *group) {
-    const char *title = kept(group_title(group));
-    return content->run_count > 1 ? TEXT("%s (%s)", title, group->run->label) : title;
-}
 
 typedef struct {
     run_results *runs;
@@ -78,6 +66,6 @@ int report_command(int argc, char **argv) {
     for (size_t i = 0; i < request.run_count; i++)
         results_free(&request.runs[i]);
     free(request.runs);
-    free_texts(&kept_texts);
+    free_kept_texts();
     return STATUS_OK;
 }

@@ -40,6 +40,7 @@ const char *full_title(const report *content, const standing *group);
 
 /* Keeps a text until the report is written. */
 const char *kept(char *text);
+void free_kept_texts(void);
 #define TEXT(...) kept(format_text(__VA_ARGS__))
 
 /* As text in HTML or SVG. */

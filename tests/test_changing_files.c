@@ -1,0 +1,172 @@
+/* Files that are cut, grown, renamed, deleted or replaced while they are read. */
+#include "support.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+
+static splitscan_error error;
+static text content;
+
+static splitscan_reader *open_fresh(const char *backend, splitscan_options *options) {
+    if (!content.data)
+        content = random_lines(6 * MIB, 100, LITERAL("\n"));
+    write_file("log", content);
+    *options = options_with(backend, NO_DELIMITER);
+    splitscan_reader *reader = splitscan_open("log", options, &error);
+    assert_ok(&error);
+    return reader;
+}
+
+static void cut_while_holding_a_record(const char *backend, size_t new_length) {
+    splitscan_options options;
+    splitscan_reader *reader = open_fresh(backend, &options);
+    const splitscan_batch *batch = splitscan_read(reader, &error);
+    splitscan_record held = splitscan_batch_record(batch, batch->count - 1);
+    assert_int_equal(truncate("log", (off_t)MIN(new_length, content.length - 3)), 0);
+    char byte = *(const volatile char *)held.data;
+    assert_true(byte == content.data[held.offset] || byte == 0);
+    while (splitscan_read(reader, &error))
+        ;
+    assert_error(&error, SPLITSCAN_ERROR_CHANGED, "log: ", "truncated");
+    /* The reader and its guard are as good as new afterwards. */
+    write_file("log", content);
+    splitscan_start_file(reader, "log", 0, SPLITSCAN_TO_END, &error);
+    assert_reads_range(reader, content, &options, 0, content.length);
+    splitscan_close(reader);
+}
+
+TEST(truncation_ends_the_read_in_an_error) {
+    for (const char *const *backend = backend_pairs(); *backend; backend++) {
+        cut_while_holding_a_record(*backend, 0);
+        cut_while_holding_a_record(*backend, SIZE_MAX);
+    }
+    cut_while_holding_a_record("auto", 5 * MIB + 17);
+}
+
+TEST(truncation_under_a_codec_is_named_as_such) {
+    splitscan_options options;
+    splitscan_close(open_fresh("auto", &options));
+    shell("gzip -1 <log >log.gz");
+    splitscan_reader *reader = splitscan_open("log.gz", NULL, &error);
+    assert_int_equal(truncate("log.gz", 1000001), 0);
+    while (splitscan_read(reader, &error))
+        ;
+    assert_error(&error, SPLITSCAN_ERROR_CHANGED, "log.gz: ", "truncated");
+    splitscan_close(reader);
+}
+
+TEST(an_open_file_may_grow_move_or_go) {
+    const char *changes[] = {"echo more >>log", "mv log log.1; echo new >log", "rm log"};
+    for (const char *const *backend = source_backends(); *backend; backend++) {
+        for (size_t i = 0; i < COUNT_OF(changes); i++) {
+            splitscan_options options;
+            splitscan_reader *reader = open_fresh(*backend, &options);
+            shell(changes[i]);
+            assert_reads_range(reader, content, &options, 0, content.length);
+            splitscan_close(reader);
+        }
+    }
+}
+
+TEST(a_change_between_two_splits) {
+    const char *changes[][2] = {{"echo more >>log", NULL},
+                                {"truncate -s -1 log", "truncated"},
+                                {": >log", "truncated"},
+                                {"cp log new; mv new log", "replaced"},
+                                {"mv log keep; cp keep copy; rm keep; sleep 0.02; cp copy log", "replaced"}};
+    for (const char *const *backend = source_backends(); *backend; backend++) {
+        for (size_t i = 0; i < COUNT_OF(changes); i++) {
+            splitscan_options options;
+            splitscan_reader *reader = open_fresh(*backend, &options);
+            options.max_split_size = 4 * MIB;
+            splitscan_plan *plan = splitscan_plan_paths((const char *[]){"log"}, 1, &options, &error);
+            splitscan_start_split(reader, plan, 0, &error);
+            assert_reads_range(reader, content, &options, 0, 4 * MIB);
+            splitscan_close(reader);
+            shell(changes[i][0]);
+            reader = splitscan_reader_new(&options, &error);
+            splitscan_start_split(reader, plan, 1, &error);
+            if (changes[i][1])
+                assert_error(&error, SPLITSCAN_ERROR_CHANGED, "log: ", changes[i][1]);
+            else
+                assert_reads_range(reader, content, &options, 4 * MIB, 4 * MIB);
+            splitscan_close(reader);
+            splitscan_plan_free(plan);
+        }
+    }
+}
+
+static bool cut_file(splitscan_worker *worker, const splitscan_batch *batch) {
+    (void)worker;
+    return truncate(batch->path, 0) == 0 && *(const volatile char *)batch->data != '?';
+}
+
+TEST(truncation_fails_a_parallel_job) {
+    splitscan_options options;
+    splitscan_close(open_fresh("auto", &options));
+    options.threads = 3;
+    splitscan_plan *plan = splitscan_plan_paths((const char *[]){"log"}, 1, &options, &error);
+    splitscan_run(plan, &(splitscan_job){.on_batch = cut_file}, &options, NULL, &error);
+    assert_error(&error, SPLITSCAN_ERROR_CHANGED, "log: ", "truncated");
+    splitscan_plan_free(plan);
+}
+
+static void fault_in_a_mapping_of_the_host(void) {
+    splitscan_options options;
+    open_fresh("mmap", &options);
+    write_file("own", LITERAL("x"));
+    const volatile char *own = mmap(NULL, 1, PROT_READ, MAP_SHARED, open("own", O_RDONLY), 0);
+    assert_int_equal(truncate("own", 0), 0);
+    assert_int_equal(*own, '?');
+}
+
+static void exit_42(int number) {
+    (void)number;
+    _exit(42);
+}
+
+static void fault_with_a_handler(void) {
+    signal(SIGBUS, exit_42);
+    cut_while_holding_a_record("mmap", 0);
+    fault_in_a_mapping_of_the_host();
+}
+
+static struct sigaction displaced;
+
+static void pass_back(int number, siginfo_t *info, void *context) {
+    displaced.sa_sigaction(number, info, context);
+}
+
+static void fault_with_a_later_handler_that_chains(void) {
+    cut_while_holding_a_record("mmap", 0);
+    sigaction(SIGBUS, &(struct sigaction){.sa_sigaction = pass_back, .sa_flags = SA_SIGINFO}, &displaced);
+    fault_in_a_mapping_of_the_host();
+}
+
+/* This runs first, while no handler of the library's has been installed in the parent. */
+TEST(other_faults_go_to_the_host) {
+    assert_int_equal(WEXITSTATUS(in_child(fault_with_a_handler)), 42);
+    assert_int_equal(WTERMSIG(in_child(fault_in_a_mapping_of_the_host)), SIGBUS);
+    assert_int_equal(WTERMSIG(in_child(fault_with_a_later_handler_that_chains)), SIGBUS);
+}
+
+static void read_with_signals_blocked(void) {
+    sigset_t all;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, NULL);
+    cut_while_holding_a_record("auto", 0);
+    splitscan_options options = options_with("mmap", NO_DELIMITER);
+    assert_null(splitscan_open("log", &options, &error));
+    assert_error(&error, SPLITSCAN_ERROR_UNAVAILABLE, "log: ", "blocks SIGBUS");
+}
+
+TEST(a_thread_that_blocks_sigbus_gets_no_mapping) {
+    assert_int_equal(in_child(read_with_signals_blocked), 0);
+}
+
+RUN_TESTS(CASE(other_faults_go_to_the_host), CASE(truncation_ends_the_read_in_an_error),
+          CASE(truncation_under_a_codec_is_named_as_such), CASE(an_open_file_may_grow_move_or_go),
+          CASE(a_change_between_two_splits), CASE(truncation_fails_a_parallel_job),
+          CASE(a_thread_that_blocks_sigbus_gets_no_mapping))

@@ -1,0 +1,130 @@
+#!/usr/bin/env bash
+# shellcheck source=tests/support.sh
+source "$(dirname "$0")/support.sh"
+
+test_splits() {
+    head -c 111 /dev/zero >a
+    same "$(splitscan splits --json --max-split-size 100 a)" '{"split":0,"ranges":[{"path":"a","start":0,"length":100}]}
+{"split":1,"ranges":[{"path":"a","start":100,"length":11}]}'
+    same "$(splitscan splits --block-size 50 --split 2 a | xargs)" 'split start length path 2 100 11 a'
+    same "$(splitscan splits --json --combine a a | jq '.ranges | length')" 2
+    same "$(splitscan splits --json --no-split --block-size 1 a | wc -l)" 1
+}
+
+test_cat_fields() {
+    printf 'ab\r\ncd\n\nef' >a
+    same "$(splitscan cat a)" $'ab\ncd\n\nef'
+    same "$(splitscan cat -z a | tr '\0' ,)" 'ab,cd,,ef,'
+    same "$(splitscan cat --hex --with-offset --with-path --with-split --max-split-size 5 a | tr '\t\n' ' ,')" \
+        '0 a 0 6162,0 a 4 6364,1 a 7 ,1 a 8 6566,'
+    same "$(printf 'a\0\t\\b;c' | splitscan cat -d '\0\t\\\x62' -)" $'a\n;c'
+    same "$(printf 'a;b;c;' | splitscan cat -d ';' -)" $'a\nb\nc'
+}
+
+test_count() {
+    printf 'ab\nlonglong\nx\n' >a
+    same "$(splitscan count a a)" 6
+    same "$(splitscan count --json --max-line-length 4 --max-split-size 5 a)" \
+        '{"files":1,"splits":3,"records":2,"bytes":3,"longest":2,"skipped":1}'
+    same "$(splitscan count --json --max-split-size 5 --split 0 a | jq -c '[.splits, .records]')" '[1,2]'
+    same "$(seq 100000 | splitscan count - <(seq 5) -)" 100005
+    mkdir empty
+    same "$(splitscan count --json empty | jq -c '[.files, .splits, .records]')" '[0,0,0]'
+}
+
+test_output_is_the_same_for_any_threads_and_splits() {
+    splitscan-bench gen log --size 9M -o a
+    { head -c 9M /dev/zero | tr '\0' x && echo; } >>a
+    for threads in 1 2 5; do
+        splitscan cat -j "$threads" --max-split-size 700K a | cmp - a
+    done
+    for split in 0 1 2 3 4 5; do splitscan cat --block-size 3M --split "$split" a; done | cmp - a
+}
+
+test_wordcount() {
+    printf 'b a\tb\r\nlonger-than-sixteen-bytes\fa\0 b;longer-than-sixteen-bytes' >a
+    same "$(splitscan wordcount -d ';' a | tr '\0\t\n' '0 ,')" 'a 1,a0 1,b 3,longer-than-sixteen-bytes 2,'
+    splitscan-bench gen prose --size 5M -o prose
+    printf ' %0200d %064d' 1 2 >>prose
+    tr ' ' '\n' <prose | grep . | sort | uniq -c | awk '{ print $2 "\t" $1 }' >expected
+    splitscan wordcount -j 1 prose | cmp - expected
+    splitscan wordcount -j 3 --max-line-length 1M prose | cmp - expected
+}
+
+test_hadoop_properties_and_filters() {
+    local key=mapreduce.input.fileinputformat
+    mkdir -p d/sub d/old
+    printf 'a;bbbb;' | tee d/x.log d/y.txt d/z.csv d/sub/w.log d/old/v.log >/dev/null
+    same "$(splitscan cat -D $key.inputdir=d/x.log,d/sub -D textinputformat.record.delimiter=';' \
+        -D mapreduce.input.linerecordreader.line.maxlength=3)" $'a\na'
+    same "$(splitscan count -D $key.input.dir.recursive=true -D $key.list-status.num-threads=3 d)" 5
+    same "$(splitscan count -D $key.input.dir.nonrecursive.ignore.subdirs=TRUE d)" 3
+    same "$(splitscan splits --json -D $key.split.maxsize=2 -D $key.split.minsize=4 d/x.log | wc -l)" 2
+    same "$(splitscan splits --json -r --include '*.{log,csv}' --exclude old d | jq -r '.ranges[].path' | xargs)" \
+        'd/sub/w.log d/x.log d/z.csv'
+    refuses 2 "unknown key 'mapred.x'" splitscan count -D mapred.x=1 d
+}
+
+test_files_from_the_usual_compressors() {
+    splitscan-bench gen mixed --size 1200K -o plain
+    splitscan cat --with-offset plain >expected
+    for tool in gzip:gz pigz:gz 'pigz -z:deflate' bgzip:gz 'bzip2 -1:bz2' 'pbzip2 -b1:bz2' 'lbzip2 -1:bz2' zstd:zst pzstd:zst \
+        lz4:lz4 'lz4 -BD -BX:lz4'; do
+        ${tool%:*} -q -c <plain >"packed.${tool#*:}" 2>/dev/null || ${tool%:*} <plain >"packed.${tool#*:}"
+        splitscan cat --with-offset --max-split-size 90K "packed.${tool#*:}" | cmp - expected
+    done
+    splitscan cat --with-offset --codec bzip2 - < <(bzip2 -1 <plain) | cmp - expected
+    xz -0 <plain >plain.xz
+    refuses 1 'plain.xz: this is xz data' splitscan count plain.xz
+}
+
+test_bad_input_is_named_in_one_line() {
+    echo a >a
+    refuses 1 'gone: No such file or directory; b*: the pattern matches no files' splitscan cat gone a 'b*'
+    refuses 2 "--max-split-size: '12X'" splitscan count --max-split-size 12X a
+    refuses 2 "'99999999999T'" splitscan count --block-size 99999999999T a
+    refuses 2 "--threads: '0'" splitscan count -j 0 a
+    refuses 2 'the delimiter is empty' splitscan count -d '' a
+    refuses 2 'bad escape' splitscan count -d "\\" a
+    refuses 2 '4096' splitscan count -d "$(printf '%04097d' 0)" a
+    refuses 2 'no split 1' splitscan count --split 1 a
+    refuses 2 "SPLITSCAN_BACKEND 'turbo'" env SPLITSCAN_BACKEND=turbo splitscan count a
+    refuses 2 'no input' splitscan count
+    refuses 2 "unknown command 'frob'" splitscan frob
+    ends_with 2 splitscan
+    truncate -s 100G sparse
+    refuses 1 'limit of 10000000 cuts' splitscan count --max-split-size 1 sparse
+}
+
+test_backends() {
+    splitscan backends --json >list
+    same "$(jq -r 'select(.name == "auto") | .available' list)" true
+    local unavailable
+    unavailable=$(jq -r 'select(.available | not) | .name' list | head -n 1)
+    refuses 1 "$(jq -r 'select(.available | not) | .reason' list | head -n 1)" splitscan count --backend "$unavailable" list
+}
+
+test_output_that_fails() {
+    seq 1000000 >a
+    for command in cat count wordcount splits; do
+        refuses 1 'No space left' sh -c "splitscan $command a >/dev/full"
+    done
+    same "$({ splitscan cat a || true; } 2>err | head -n 1)$(cat err)" 1
+    same "$({ trap '' PIPE && splitscan cat a || true; } 2>err | head -n 1)$(cat err)" 1
+}
+
+test_odd_names_give_valid_json() {
+    mkdir d
+    for name in 'a b' 'q"\uote' $'new\nline' $'latin\xe9' 'ünï'; do echo x >"d/$name"; done
+    same "$(splitscan splits --json d | iconv -f UTF-8 -t UTF-8 | jq -r '.ranges[].path' | tr '\n' ,)" \
+        'd/a b,d/latin\xe9,d/new,line,d/q"\uote,d/ünï,'
+    same "$(splitscan splits d | wc -l)" 6
+}
+
+test_help_has_examples() {
+    for command in '' splits cat count wordcount backends; do
+        contains "$(splitscan ${command:+"$command"} --help)" 'Examples:'
+    done
+}
+
+run_tests

@@ -1,0 +1,171 @@
+/* The codecs that cannot be split. */
+#include "support.h"
+
+#include <endian.h>
+#include <lz4.h>
+#include <snappy-c.h>
+#include <zlib.h>
+
+static text by_tool(const char *tool, text content) {
+    char command[128];
+    write_file("plain", content);
+    snprintf(command, sizeof command, "rm -f packed; %s <plain >packed", tool);
+    shell(command);
+    return read_file("packed");
+}
+
+static text by_zlib(const char *unused, text content) {
+    (void)unused;
+    uLongf length = compressBound(content.length);
+    text packed = {malloc(length), 0, length};
+    assert_int_equal(compress((Bytef *)packed.data, &length, (Bytef *)content.data, content.length), Z_OK);
+    packed.length = length;
+    return packed;
+}
+
+static void append_length(text *target, size_t length) {
+    uint32_t big_endian = htobe32((uint32_t)length);
+    append(target, &big_endian, sizeof big_endian);
+}
+
+/* One block of several chunks. */
+static text by_framing(const char *format, text content) {
+    text packed = {0};
+    append_length(&packed, content.length);
+    for (size_t at = 0; at < content.length; at += 700) {
+        char chunk[1024];
+        size_t length = sizeof chunk;
+        size_t piece = MIN(700, content.length - at);
+        if (strcmp(format, "snappy") == 0)
+            snappy_compress(content.data + at, piece, chunk, &length);
+        else
+            length = (size_t)LZ4_compress_default(content.data + at, chunk, (int)piece, sizeof chunk);
+        append_length(&packed, length);
+        append(&packed, chunk, length);
+    }
+    return packed;
+}
+
+typedef struct {
+    const char *path;
+    text (*pack)(const char *how, text content);
+    const char *how;
+    bool has_checksum;
+} format;
+
+static const format formats[] = {
+    {"f.gz", by_tool, "gzip -c plain", true},  {"f.GZ", by_tool, "bgzip", true},
+    {"f.deflate", by_zlib, NULL, true},        {"f.zst", by_tool, "zstd -q", true},
+    {"f.lz4", by_tool, "lz4 -q", true},        {"f.lz4", by_framing, "lz4", false},
+    {"f.snappy", by_framing, "snappy", false},
+};
+
+TEST(records_run_across_members_at_any_buffer_size) {
+    text content = random_lines(700 * KIB, 40, LITERAL("\r\n"));
+    const size_t cuts[] = {0, 1, 1, 70, 2000, 2001, content.length};
+    for (const format *kind = formats; kind < formats + COUNT_OF(formats); kind++) {
+        text members = {0};
+        for (size_t i = 0; i + 1 < COUNT_OF(cuts); i++) {
+            text member = kind->pack(kind->how, (text){content.data + cuts[i], cuts[i + 1] - cuts[i], 0});
+            append(&members, member.data, member.length);
+            free(member.data);
+        }
+        write_file(kind->path, members);
+        const char *tiny[] = {"mmap,buffer=1", "mmap,buffer=3", "read,buffer=13", "auto"};
+        for (size_t i = 0; i < COUNT_OF(tiny); i++) {
+            splitscan_options options = options_with(tiny[i], NO_DELIMITER);
+            assert_reads_file(kind->path, content, &options);
+        }
+        for (const char *const *backend = source_backends(); *backend; backend++) {
+            splitscan_options options = options_with(*backend, NO_DELIMITER);
+            assert_reads_file(kind->path, content, &options);
+        }
+        free(members.data);
+    }
+    free(content.data);
+}
+
+/* Through one reader, which must recover from each failure. Returns whether the read succeeded. */
+static bool read_packed(splitscan_reader *reader, const format *kind, text packed, text content) {
+    write_file(kind->path, packed);
+    text found = {0};
+    text expected = {0};
+    splitscan_error error;
+    splitscan_start_file(reader, kind->path, 0, SPLITSCAN_TO_END, &error);
+    if (transcribe(reader, &found, true, &error) != SPLITSCAN_OK) {
+        assert_error(&error, error.status == SPLITSCAN_ERROR_LIMIT ? error.status : SPLITSCAN_ERROR_DATA,
+                     kind->path, "");
+    } else if (kind->has_checksum) {
+        splitscan_options options = splitscan_default_options();
+        transcribe_reference(content, &options, 0, content.length, &expected, true);
+        assert_same_text(&found, &expected, kind->path);
+    }
+    free(found.data);
+    return error.status == SPLITSCAN_OK;
+}
+
+TEST(damage_gives_an_error_or_the_intact_records) {
+    text content = random_lines(900, 10, LITERAL("\n"));
+    splitscan_error error;
+    splitscan_reader *reader = splitscan_reader_new(NULL, &error);
+    for (const format *kind = formats; kind < formats + COUNT_OF(formats); kind++) {
+        text packed = kind->pack(kind->how, content);
+        size_t valid_cuts = 0;
+        for (size_t at = 0; at < packed.length; at++) {
+            valid_cuts += at > 0 && read_packed(reader, kind, (text){packed.data, at, 0}, content);
+            char intact = packed.data[at];
+            packed.data[at] = (char)(intact ^ 1 << random_below(8));
+            read_packed(reader, kind, packed, content);
+            packed.data[at] = intact;
+        }
+        /* bgzip ends with an empty member. */
+        assert_int_equal(valid_cuts, kind->how && strcmp(kind->how, "bgzip") == 0);
+        assert_true(read_packed(reader, kind, packed, content));
+        assert_true(read_packed(reader, kind, LITERAL(""), LITERAL("")));
+        for (const char *garbage = "garbage after it"; *garbage; garbage++) {
+            append(&packed, garbage, 1);
+            assert_false(read_packed(reader, kind, packed, content));
+        }
+        free(packed.data);
+    }
+    splitscan_close(reader);
+    free(content.data);
+}
+
+TEST(zeros_may_follow_the_last_gzip_member) {
+    text packed = by_tool("gzip", LITERAL("a\nb\n"));
+    splitscan_error error;
+    splitscan_reader *reader = splitscan_reader_new(NULL, &error);
+    for (int zeros = 1; zeros < 20; zeros++) {
+        append(&packed, "", 1);
+        assert_true(read_packed(reader, formats, packed, LITERAL("a\nb\n")));
+    }
+    append(&packed, "x", 1);
+    assert_false(read_packed(reader, formats, packed, LITERAL("")));
+    splitscan_close(reader);
+    free(packed.data);
+}
+
+TEST(the_option_overrides_the_suffix) {
+    shell("printf '\\357\\273\\277a\\nb' | gzip >data.zst; printf '\\377\\376a\\0' | gzip >wide.gz");
+    splitscan_options options = splitscan_default_options();
+    options.codec = "gzip";
+    assert_reads_file("data.zst",
+                      LITERAL("\xef\xbb\xbf"
+                              "a\nb"),
+                      &options);
+    splitscan_error error;
+    splitscan_reader *reader = splitscan_reader_new(&options, &error);
+    splitscan_start_file(reader, "data.zst", 1, 5, &error);
+    assert_error(&error, SPLITSCAN_ERROR_ARGUMENT, "data.zst", "cannot be split");
+    splitscan_close(reader);
+    assert_null(splitscan_open("wide.gz", NULL, &error));
+    assert_error(&error, SPLITSCAN_ERROR_DATA, "wide.gz", "UTF-16");
+    options.codec = "rar";
+    assert_null(splitscan_reader_new(&options, &error));
+    assert_error(&error, SPLITSCAN_ERROR_ARGUMENT, "unknown codec 'rar'", "none");
+}
+
+RUN_TESTS(CASE(records_run_across_members_at_any_buffer_size),
+          CASE(damage_gives_an_error_or_the_intact_records), CASE(zeros_may_follow_the_last_gzip_member),
+          CASE(the_option_overrides_the_suffix))
