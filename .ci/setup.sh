@@ -102,7 +102,7 @@ need_hadoop() {
         class_path=$(hadoop classpath)
     elif [[ -z $class_path ]]; then
         need_spark
-        class_path=$SPARK_HOME/jars/*
+        class_path="$SPARK_HOME/jars/*"
     fi
     IFS=: read -ra entries <<<"$class_path"
     for entry in "${entries[@]}"; do

@@ -14,9 +14,11 @@
 
 static const char *volatile doomed;
 
-/* By rm(1), since walking a tree is not safe in a signal handler. */
+/* A directory goes by rm(1), since walking a tree is not safe in a signal handler. */
 static void remove_doomed(void) {
-    pid_t child = doomed ? vfork() : -1; // NOLINT(clang-analyzer-security.insecureAPI.vfork)
+    if (!doomed || unlink(doomed) == 0)
+        return;
+    pid_t child = fork();
     if (child == 0) {
         execl("/bin/rm", "rm", "-rf", "--", doomed, (char *)NULL);
         _exit(STATUS_FAILURE);

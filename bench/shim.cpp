@@ -23,12 +23,13 @@ char *shim_run(const shim_row *rows, size_t count, int repetitions, shim_sampler
             state.SetItemsProcessed(static_cast<int64_t>(row->records));
             state.counters["cpu_seconds_per_gb"] = cpu * 1e9 / static_cast<double>(row->bytes);
         };
-        // Google Benchmark keeps what is registered. NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks)
+#ifndef __clang_analyzer__ // which cannot see that the library keeps what is registered
         benchmark::RegisterBenchmark(row->name, run)
             ->UseManualTime()
             ->Iterations(1)
             ->Repetitions(repetitions)
             ->Unit(benchmark::kMillisecond);
+#endif
     }
 
     std::ostringstream json;

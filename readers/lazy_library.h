@@ -10,7 +10,7 @@ typedef struct {
 } lazy_function;
 
 /* For a struct `library` with a pointer named like each function. */
-#define LAZY_POINTER(function) __typeof__(function) *(function)
+#define LAZY_POINTER(function) __typeof__(function) *function // NOLINT(bugprone-macro-parentheses)
 #define LAZY_FUNCTION(function)                                                                              \
     { #function, &library.function }
 

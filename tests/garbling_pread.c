@@ -4,7 +4,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-ssize_t pread(int descriptor, void *buffer, size_t size, off_t offset) { // NOLINT(readability-inconsistent-*)
+ssize_t pread(int descriptor, void *buffer, size_t size, off_t offset) {
     static long calls;
     ssize_t got = syscall(SYS_pread64, descriptor, buffer, size, offset);
     const char *from = getenv("GARBLE_FROM");

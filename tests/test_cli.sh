@@ -110,7 +110,7 @@ test_output_that_fails() {
         refuses 1 'No space left' sh -c "splitscan $command a >/dev/full"
     done
     same "$({ splitscan cat a || true; } 2>err | head -n 1)$(cat err)" 1
-    same "$({ trap '' PIPE && splitscan cat a || true; } 2>err | head -n 1)$(cat err)" 1
+    same "$({ env --ignore-signal=PIPE splitscan cat a || true; } 2>err | head -n 1)$(cat err)" 1
 }
 
 test_odd_names_give_valid_json() {

@@ -33,6 +33,7 @@ static void check_records(char *const *field) {
         splitscan_plan_files(&(splitscan_file){"text", .length = content.length}, 1, &options, &error);
     splitscan_reader *reader = splitscan_reader_new(&options, &error);
     text ours = {0};
+    append(&ours, "", 0);
     for (size_t split = 0; split < splitscan_plan_split_count(plan); split++) {
         splitscan_range range = splitscan_plan_range(plan, split, 0);
         splitscan_start_memory(reader, content.data, content.length, range.start, range.length, &error);
@@ -69,6 +70,7 @@ static void check_plan(char **field) {
     splitscan_error error;
     splitscan_plan *plan = splitscan_plan_files(files, count, &options, &error);
     text ours = {0};
+    append(&ours, "", 0);
     for (size_t split = 0; split < splitscan_plan_split_count(plan); split++) {
         append(&ours, "/", split > 0);
         for (size_t i = 0; i < splitscan_plan_range_count(plan, split); i++) {

@@ -2,7 +2,7 @@
 
 #include <sys/mman.h>
 
-int LLVMFuzzerInitialize(int *argc, char ***argv) { // NOLINT(readability-non-const-parameter)
+int LLVMFuzzerInitialize(int *argc, char ***argv) {
     (void)argc, (void)argv;
     return setenv("CMOCKA_TEST_ABORT", "1", 1);
 }
