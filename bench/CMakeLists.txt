@@ -8,6 +8,7 @@ add_library(splitscan_results STATIC results.c standings.c statistics.c verdict.
 target_include_directories(splitscan_results PUBLIC .)
 target_link_libraries(splitscan_results PUBLIC splitscan_program splitscan_datasets m)
 
+set(CMAKE_CXX_STANDARD 17)
 add_executable(splitscan-bench
   main.c ceilings.c compare.c contender.c contests.c data_files.c gate.c gen.c harness.c library_pass.c machine.c
   output_file.c page_cache.c peer_hadoop.c peers.c pick.c process.c race.c run.c selection.c shim.cpp verify.c

@@ -5,15 +5,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#ifdef __x86_64__
-#define WIDEST_VECTORS __attribute__((target_clones("avx512f", "avx2", "default")))
-#else
-#define WIDEST_VECTORS
-#endif
-
 static volatile uint64_t sink; /* keeps the loads */
 
-static WIDEST_VECTORS uint64_t load_every_byte(const char *text, size_t size) {
+static inline __attribute__((always_inline)) uint64_t load_in_vectors(const char *text, size_t size) {
     typedef uint64_t words __attribute__((vector_size(32), may_alias));
     words lanes[4] = {0};
     size_t at = 0;
@@ -25,6 +19,20 @@ static WIDEST_VECTORS uint64_t load_every_byte(const char *text, size_t size) {
     while (at < size)
         bits |= (unsigned char)text[at++];
     return bits;
+}
+
+#ifdef __x86_64__
+static __attribute__((target("avx2"))) uint64_t load_with_avx2(const char *text, size_t size) {
+    return load_in_vectors(text, size);
+}
+#endif
+
+static uint64_t load_every_byte(const char *text, size_t size) {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2"))
+        return load_with_avx2(text, size);
+#endif
+    return load_in_vectors(text, size);
 }
 
 static pass_outcome mapping_pass(contender *self, bool thorough, splitscan_error *error) {

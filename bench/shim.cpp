@@ -12,7 +12,7 @@ char *shim_run(const shim_row *rows, size_t count, int repetitions, shim_sampler
     benchmark::Initialize(&argc, argv);
 
     for (const shim_row *row = rows; row < rows + count; row++) {
-        auto run = [row, sample](benchmark::State &state) {
+        [[maybe_unused]] auto run = [row, sample](benchmark::State &state) {
             double wall = 0;
             double cpu = 0;
             while (state.KeepRunning()) {

@@ -95,20 +95,22 @@ static inline uint64_t letter_mask(const char *text, size_t length) {
 }
 
 void word_table_add_text(word_table *table, const char *text, size_t length) {
-    const char *open_word = NULL; /* that began in an earlier block */
+    bool in_word = false; /* that began in an earlier block */
+    size_t word = 0;
     for (size_t at = 0; at <= length; at += BLOCK) {
         make_room(table, BLOCK);
         uint64_t letters = letter_mask(text + at, length - at);
-        uint64_t after_letters = letters << 1 | (open_word != NULL);
+        uint64_t after_letters = letters << 1 | in_word;
         uint64_t starts = letters & ~after_letters;
-        uint64_t ends = ~letters & after_letters;
-        for (; ends; ends &= ends - 1, open_word = NULL) {
-            const char *word = open_word ? open_word : text + at + __builtin_ctzll(starts);
-            starts &= starts - !open_word;
-            add_word(table, word, (size_t)(text + at + __builtin_ctzll(ends) - word), text + length);
+        for (uint64_t ends = ~letters & after_letters; ends; ends &= ends - 1, in_word = false) {
+            word = in_word ? word : at + (size_t)__builtin_ctzll(starts);
+            starts &= starts - !in_word;
+            add_word(table, text + word, at + (size_t)__builtin_ctzll(ends) - word, text + length);
         }
-        if (starts)
-            open_word = text + at + __builtin_ctzll(starts);
+        if (starts) {
+            word = at + (size_t)__builtin_ctzll(starts);
+            in_word = true;
+        }
     }
 }
 

@@ -188,7 +188,7 @@ splitscan_status splitscan_run(const splitscan_plan *plan, const splitscan_job *
         ready = equip_worker(&run, &run.workers[run.worker_count++], &chosen);
     if (ready)
         run_workers(&run);
-    for (size_t i = 0; i < run.worker_count; i++) {
+    for (size_t i = 0; run.workers && i < run.worker_count; i++) {
         splitscan_close(run.workers[i].reader);
         free(run.workers[i].public.state);
     }

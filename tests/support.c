@@ -118,7 +118,10 @@ static void add_if_available(backend_list *list, const char *source, const char 
     splitscan_options options = options_with(name, NO_DELIMITER);
     splitscan_error error;
     const char *needs = getenv("SPLITSCAN_TEST_NEEDS");
-    if (splitscan_backend_probe(&options, &(splitscan_backend_info){0}, &error) == SPLITSCAN_OK)
+    /* On a file, since a file system may refuse a source. */
+    write_file("probe", LITERAL("x"));
+    splitscan_close(splitscan_open("probe", &options, &error));
+    if (error.status == SPLITSCAN_OK)
         list->names[list->count++] = name;
     else if (error.status != SPLITSCAN_ERROR_UNAVAILABLE || (needs && strstr(needs, name)))
         fail_msg("%s", error.message);

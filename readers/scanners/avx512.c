@@ -28,9 +28,9 @@ static inline TARGET bool any_hit(lane_hits hits) {
     return hits != 0;
 }
 
+/* Not by testz, which SIMDe 0.7 gets wrong. */
 static inline TARGET bool any_bit(const void *bytes) {
-    __m256i words = _mm256_loadu_si256(bytes);
-    return !_mm256_testz_si256(words, words);
+    return _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_loadu_si256(bytes), _mm256_setzero_si256())) != -1;
 }
 
 #include "vector_kernel.h"
