@@ -6,6 +6,7 @@
 #include <poll.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 static int examine_at(int descriptor, const char *path, int flags, file_facts *facts) {
@@ -132,6 +133,12 @@ bool input_fail_short(const byte_input *input, int64_t offset, splitscan_error *
 
 bool input_fail_read(int number, int64_t offset, splitscan_error *error) {
     return FAIL_ERRNO(error, number, "cannot read at offset %" PRId64, offset);
+}
+
+bool input_is_cached(const byte_input *input, int64_t offset) {
+    char byte;
+    return preadv2(input->descriptor, &(struct iovec){&byte, 1}, 1, offset, RWF_NOWAIT) >= 0 ||
+           errno != EAGAIN;
 }
 
 bool input_check_length(const byte_input *input, splitscan_error *error) {

@@ -57,5 +57,8 @@ bool input_read(const byte_input *input, int64_t offset, uint8_t *target, size_t
 bool input_fail_short(const byte_input *input, int64_t offset, splitscan_error *error);
 bool input_fail_read(int number, int64_t offset, splitscan_error *error);
 
+/* Whether the page cache holds this byte of the file. True where the file system cannot tell. */
+bool input_is_cached(const byte_input *input, int64_t offset);
+
 /* Fails if the open file has become shorter than its length. */
 bool input_check_length(const byte_input *input, splitscan_error *error);

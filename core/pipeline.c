@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /* Below this, setting up and tearing down a mapping costs more than read() spends on copying. */
-#define SMALLEST_AUTO_MAPPING ((int64_t)(192 * KIB))
+#define SMALLEST_AUTO_MAPPING ((int64_t)(2 * MIB))
 
 static bool create_source(const text_pipeline *pipeline, source_slot *slot, splitscan_error *error) {
     source_settings settings = backend_settings(&pipeline->backend, slot->type);
@@ -65,12 +65,21 @@ static bool attach_slot(text_pipeline *pipeline, source_slot *slot, int64_t like
     return cursor_seek(&pipeline->stored, 0, error);
 }
 
+/* Page faults read a file from its device at half the rate of read(), and leave it cached in small folios,
+ * which slows every later mapping too. */
+static bool is_worth_mapping(const byte_input *input, int64_t start, int64_t end) {
+    int64_t quarter = (end - start) / 4;
+    return end - start >= SMALLEST_AUTO_MAPPING && input_is_cached(input, start + quarter) &&
+           input_is_cached(input, end - quarter);
+}
+
 static bool attach_source(text_pipeline *pipeline, int64_t start, int64_t likely_end,
                           splitscan_error *error) {
     if (pipeline->input.kind == INPUT_MEMORY)
         return attach_slot(pipeline, &pipeline->memory, likely_end, error);
     bool automatic = pipeline->backend.automatic;
-    if (pipeline->input.kind == INPUT_FILE && !(automatic && likely_end - start < SMALLEST_AUTO_MAPPING)) {
+    if (pipeline->input.kind == INPUT_FILE &&
+        (!automatic || is_worth_mapping(&pipeline->input, start, likely_end))) {
         if (attach_slot(pipeline, &pipeline->chosen, likely_end, error))
             return true;
         if (!automatic)

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/mman.h>
+#include <sys/uio.h>
 #include <sys/wait.h>
 
 static splitscan_error error;
@@ -152,6 +153,32 @@ TEST(other_faults_go_to_the_host) {
     assert_int_equal(WTERMSIG(in_child(fault_with_a_later_handler_that_chains)), SIGBUS);
 }
 
+static bool is_mapped(const char *backend, bool evicted) {
+    splitscan_options options;
+    splitscan_close(open_fresh(backend, &options));
+    if (evicted)
+        shell("sync log && dd if=log iflag=nocache count=0 status=none");
+    splitscan_reader *reader = splitscan_open("log", &options, &error);
+    text maps = read_file("/proc/self/maps");
+    bool mapped = strstr(maps.data, "/log\n");
+    free(maps.data);
+    assert_reads_range(reader, content, &options, 0, content.length);
+    splitscan_close(reader);
+    return mapped;
+}
+
+TEST(auto_maps_only_what_is_cached) {
+    assert_true(is_mapped("auto", false));
+    assert_true(is_mapped("mmap", true));
+    char byte;
+    int descriptor = open("log", O_RDONLY);
+    bool file_system_tells = preadv2(descriptor, &(struct iovec){&byte, 1}, 1, 0, RWF_NOWAIT) == 1;
+    close(descriptor);
+    if (!file_system_tells)
+        skip();
+    assert_false(is_mapped("auto", true));
+}
+
 static void read_with_signals_blocked(void) {
     sigset_t all;
     sigfillset(&all);
@@ -169,4 +196,4 @@ TEST(a_thread_that_blocks_sigbus_gets_no_mapping) {
 RUN_TESTS(CASE(other_faults_go_to_the_host), CASE(truncation_ends_the_read_in_an_error),
           CASE(truncation_under_a_codec_is_named_as_such), CASE(an_open_file_may_grow_move_or_go),
           CASE(a_change_between_two_splits), CASE(truncation_fails_a_parallel_job),
-          CASE(a_thread_that_blocks_sigbus_gets_no_mapping))
+          CASE(auto_maps_only_what_is_cached), CASE(a_thread_that_blocks_sigbus_gets_no_mapping))

@@ -101,7 +101,7 @@ TEST(a_callback_that_fails) {
 }
 
 TEST(a_file_system_without_mmap_or_direct_io) {
-    prepare(MIB);
+    prepare(3 * MIB);
     faults.no_mmap = faults.no_direct = true;
     assert_reads_by("auto");
     assert_int_equal(faults.injected, 1);

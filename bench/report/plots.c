@@ -82,17 +82,19 @@ static void plot_record_lengths(section *place, const run_results *run) {
     finish_lines(place, &chart, has_slope);
 }
 
-static void plot_threads(section *place, const run_results *run) {
-    line_chart chart = {place->content->run_count > 1 ? run->label : "GB/s", "threads", .tick_ratio = 2};
-    bool has_slope = false;
-    for (const result_row *row = run->rows; row < run->rows + run->row_count; row++) {
-        if (!row->count || row->dataset->hostile || strcmp(row->interface, "job") != 0)
-            continue;
-        has_slope |= chart.point_count && row->threads != chart.points[0].x;
-        chart_add_point(&chart, TEXT("%s, %s%s", row->dataset->name, row->backend, row->cold ? ", cold" : ""),
-                        row->threads, row->median / 1e9);
+static void plot_threads(section place) {
+    FOR_EACH_GROUP (group, place.content) {
+        line_chart chart = {full_title(place.content, group), "threads", .tick_ratio = 2};
+        bool has_slope = false;
+        for (size_t i = 0; i < group->count; i++) {
+            const result_row *row = group->rows[i];
+            if (!row->count || strcmp(row->interface, "job") != 0)
+                continue;
+            has_slope |= chart.point_count && row->threads != chart.points[0].x;
+            chart_add_point(&chart, row->backend, row->threads, row->median / 1e9);
+        }
+        finish_lines(&place, &chart, has_slope);
     }
-    finish_lines(place, &chart, has_slope);
 }
 
 /* From the same run if it has one, else from another on the same machine. */
@@ -131,9 +133,7 @@ void plot_sections(const report *content, const page_format *format) {
                        "GB/s with a warm cache; each point is a dataset."};
     for (size_t i = 0; i < content->run_count; i++)
         plot_record_lengths(&lengths, &content->runs[i]);
-    section threads = {content, format, "Thread scaling", "GB/s of a parallel job."};
-    for (size_t i = 0; i < content->run_count; i++)
-        plot_threads(&threads, &content->runs[i]);
+    plot_threads((section){content, format, "Thread scaling", "GB/s of a parallel job."});
     plot_warm_and_cold((section){content, format, "Warm against cold",
                                  "Median GB/s from the page cache, and from the device."});
 }
