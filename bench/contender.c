@@ -54,7 +54,10 @@ double wall_clock(void) {
     return read_clock(CLOCK_MONOTONIC);
 }
 
-static double cpu_clock(void) {
+static double cpu_clock(const contender *self) {
+    clockid_t helper;
+    if (self->helper && clock_getcpuclockid(self->helper, &helper) == 0)
+        return read_clock(helper);
     struct rusage children;
     getrusage(RUSAGE_CHILDREN, &children);
     return read_clock(CLOCK_PROCESS_CPUTIME_ID) +
@@ -65,7 +68,7 @@ static double cpu_clock(void) {
 pass_outcome time_passes(contender *self, double least_seconds, pass_time *time, splitscan_error *error) {
     if (self->cold)
         evict(self->work);
-    double cpu_start = cpu_clock();
+    double cpu_start = cpu_clock(self);
     double start = wall_clock();
     double passes = 0;
     double elapsed;
@@ -75,6 +78,6 @@ pass_outcome time_passes(contender *self, double least_seconds, pass_time *time,
         passes++;
         elapsed = wall_clock() - start;
     } while (outcome == PASS_RIGHT && !self->cold && elapsed < least_seconds);
-    *time = (pass_time){elapsed / passes, (cpu_clock() - cpu_start) / passes};
+    *time = (pass_time){elapsed / passes, (cpu_clock(self) - cpu_start) / passes};
     return outcome;
 }

@@ -22,7 +22,8 @@ struct contender {
     bool cold;
     const workload *work;
     pass_function *pass;
-    void *state; /* the pass's own; free() releases it unless there is a release */
+    pid_t helper; /* a running process that does the work, or 0 */
+    void *state;  /* the pass's own; free() releases it unless there is a release */
     void (*release)(void *state);
 };
 

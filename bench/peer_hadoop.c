@@ -83,6 +83,7 @@ void add_hadoop_readers(contender_list *list, const contender *model) {
     jvm.users += 2;
     contender in_jvm = *model;
     in_jvm.interface = "jvm";
+    in_jvm.helper = jvm.process;
     in_jvm.release = leave_jvm;
     contender_add(list, &in_jvm, "auto", pass);
     contender_add(list, &in_jvm, "peer:hadoop", pass);

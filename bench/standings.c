@@ -122,7 +122,7 @@ static void print_group(const standing *group, int width) {
     const result_dataset *data = group->dataset;
     char *title = group_title(group);
     char *verdict = target_verdict(group);
-    printf("\n%s: %.4g MiB, %.0f B a record%s%s\n", title, (double)data->bytes / MIB, mean_record_size(data),
+    printf("\n%s: %.5g MiB, %.0f B a record%s%s\n", title, (double)data->bytes / MIB, mean_record_size(data),
            *verdict ? "; target for auto, " : "", verdict);
     print_line(width, "", figure_headings, "");
     for (size_t i = 0; i < group->count; i++) {

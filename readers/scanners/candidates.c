@@ -28,13 +28,16 @@ static size_t drop_overlaps(uint32_t *ends, size_t count, uint32_t length) {
         overlaps |= ends[i] - ends[i - 1] < length;
     if (!overlaps)
         return count;
-    size_t kept = 1;
-    uint32_t earliest = ends[0] + length;
-    for (size_t i = 1; i < count; i++) {
-        if (ends[i] < earliest)
+    size_t kept = 0;
+    for (size_t i = 0; i < count;) {
+        uint32_t earliest = (ends[kept++] = ends[i]) + length;
+        /* In a run of one byte there is a candidate at every position. */
+        if (i + length < count && ends[i + length] == earliest) {
+            i += length;
             continue;
-        earliest = ends[i] + length;
-        ends[kept++] = ends[i];
+        }
+        while (++i < count && ends[i] < earliest)
+            ;
     }
     return kept;
 }

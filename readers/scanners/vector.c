@@ -58,7 +58,7 @@ static void adapt_density(vector_state *state, const kernel_pass *pass, size_t h
     if (length < 8 * GROUP_SIZE)
         return;
     hit_density density = hits * 1024 <= length ? DENSITY_RARE
-                          : hits * 96 <= length ? DENSITY_SPARSE
+                          : hits * 52 <= length ? DENSITY_SPARSE
                           : hits * 11 <= length ? DENSITY_DENSE
                                                 : DENSITY_PACKED;
     /* The mean hides bursts of short records; overflows show them. */

@@ -175,7 +175,7 @@ KERNEL uint32_t *emit_words(const uint32_t masks[WORDS], uint32_t base, uint32_t
 
 static __attribute__((noinline)) TARGET uint32_t *emit_crowded(const uint32_t masks[WORDS], uint32_t base,
                                                                uint32_t *out) {
-    uint32_t *end = emit_words(masks, base, out, 4);
+    uint32_t *end = __builtin_popcount(masks[0]) <= 16 ? emit_words(masks, base, out, 4) : NULL;
     return end ? end : emit_words(masks, base, out, 8);
 }
 
