@@ -115,7 +115,7 @@ static run_results run_build(const gate_request *request, int side, const gate_g
     const char *fixed[] = {request->programs[side], "run", "--json=-", "--no-peers", "--repetitions=3"};
     add_each(&arguments, "", &(text_list){fixed, COUNT_OF(fixed)});
     add_each(&arguments, "--backend=", backends);
-    if (request->chosen.all && !backends->count)
+    if (request->chosen.all)
         ADD_ARGUMENT(&arguments, "--all");
     if (group->answers >= 0)
         ADD_ARGUMENT(&arguments, "--answers=/dev/fd/%d", group->answers);

@@ -60,11 +60,15 @@ static int open_unnamed(output_file *file) {
     return open(file->temporary, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
 }
 
-output_file output_open(const char *path) {
+static bool is_written_in_place(const char *path) {
     struct stat status;
+    return strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
+}
+
+output_file output_open(const char *path) {
     bool is_stdout = strcmp(path, "-") == 0;
-    bool exists = stat(path, &status) == 0;
-    output_file file = {.in_place = is_stdout || (exists && !S_ISREG(status.st_mode))};
+    bool exists = access(path, F_OK) == 0;
+    output_file file = {.in_place = is_written_in_place(path)};
     /* A symbolic link is kept, and the file that it names is replaced. */
     file.path = checked(exists && !file.in_place ? realpath(path, NULL) : strdup(path));
     int descriptor = is_stdout       ? dup(STDOUT_FILENO)
@@ -83,6 +87,12 @@ static void give_name(output_file *file) {
     free(descriptor);
 }
 
+static void forget(output_file *file) {
+    remove_on_exit(NULL);
+    free(file->temporary);
+    free(file->path);
+}
+
 void output_commit(output_file *file) {
     if (fflush(file->stream) != 0 || ferror(file->stream) ||
         (!file->in_place && fsync(fileno(file->stream)) != 0))
@@ -91,7 +101,14 @@ void output_commit(output_file *file) {
         give_name(file);
     if (fclose(file->stream) != 0 || (!file->in_place && rename(file->temporary, file->path) != 0))
         die_with_errno(file);
-    remove_on_exit(NULL);
-    free(file->temporary);
-    free(file->path);
+    forget(file);
+}
+
+void output_check(const char *path) {
+    if (is_written_in_place(path))
+        return;
+    output_file file = output_open(path);
+    fclose(file.stream);
+    remove_doomed();
+    forget(&file);
 }

@@ -14,6 +14,8 @@ typedef struct {
 
 output_file output_open(const char *path);
 void output_commit(output_file *file);
+/* Ends the program now if the file could not be made later. */
+void output_check(const char *path);
 
 /* Also for a directory that is built under a temporary name: removes it if the program ends by SIGINT,
  * SIGTERM, SIGHUP or an error first. NULL forgets it. */

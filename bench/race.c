@@ -10,7 +10,7 @@
 #define FINAL_ENDS_AT 0.88
 #define REFERENCE_SHARE 0.08
 
-#define HEAT_PASS_SECONDS 0.012
+#define HEAT_PASS_SECONDS 0.04
 #define SHORTEST_SAMPLE 0.004
 #define LARGEST_SAMPLE (2048 * MIB)
 #define FINALISTS 14
@@ -53,16 +53,22 @@ static double resample(workload *work, uint64_t size) {
     return wall_clock() - start;
 }
 
-/* Grows the sample until a pass of the default is long enough to time. */
+/* The better of two passes, since one stall must not make a tiny sample look long enough. */
+static double time_default(race *event) {
+    pass_time times[2];
+    splitscan_error error;
+    for (size_t i = 0; i < COUNT_OF(times); i++)
+        if (time_passes(&event->entrants[0].runner, 0, &times[i], &error) != PASS_RIGHT)
+            die(STATUS_FAILURE, "%s", error.message);
+    return MIN(times[0].wall, times[1].wall);
+}
+
+/* Grows the sample until a pass is long enough that setting up a ring and its buffers does not decide it. */
 static double size_heat(race *event) {
     for (uint64_t size = MIB;; size *= 2) {
         double reference_seconds = resample(event->work, size);
-        pass_time time;
-        splitscan_error error;
-        if (time_passes(&event->entrants[0].runner, 0, &time, &error) != PASS_RIGHT)
-            die(STATUS_FAILURE, "%s", error.message);
-        double enough = MIN(HEAT_PASS_SECONDS, event->budget / 20 / (double)event->count);
-        if (!event->work->is_sample || time.wall >= enough || size >= 128 * MIB)
+        double enough = MIN(HEAT_PASS_SECONDS, event->budget / 12 / (double)event->count);
+        if (!event->work->is_sample || size >= 128 * MIB || time_default(event) >= enough)
             return reference_seconds;
     }
 }

@@ -235,7 +235,8 @@ int run_command(int argc, char **argv) {
     request.warm |= !request.cold;
     bool prints_json = request.json && strcmp(request.json, "-") == 0;
     progress_wanted = !prints_json;
-    output_file json = request.json ? output_open(request.json) : (output_file){0};
+    if (request.json)
+        output_check(request.json);
     workload_list workloads = select_workloads(&request.chosen, default_data_size(), true);
     for (size_t i = 0; request.cold && !request.warm && i < workloads.count; i++)
         evict(workloads.items[i].work); /* to refuse early what cannot be cold */
@@ -256,6 +257,7 @@ int run_command(int argc, char **argv) {
     if (problem)
         die(STATUS_FAILURE, "the results cannot be read back: %s", problem);
     if (request.json) {
+        output_file json = output_open(request.json);
         json_dumpf(document, json.stream, JSON_COMPACT | JSON_REAL_PRECISION(7));
         fputc('\n', json.stream);
         output_commit(&json);

@@ -140,6 +140,8 @@ test_gate_on_real_builds() {
     seq 50000 | tr '\n' ';' >numbers
     ends_with 0 splitscan-bench gate splitscan-bench splitscan-bench numbers -d ';' --backend read --threshold 1000 --rounds 10
     contains "$(cat out)" 'numbers/read/warm/batch/j1'
+    ends_with 0 splitscan-bench gate splitscan-bench splitscan-bench numbers --all --backend auto --threshold 1000 --rounds 20
+    contains "$(cat out)" 'numbers/auto/warm/record/j1'
 }
 
 test_pick_gives_a_string_that_works() {

@@ -33,6 +33,7 @@ endif()
 set(package java/splitscan/hadoop)
 add_jar(splitscan_classes
   SOURCES ${package}/NativeLibrary.java ${package}/NativeReader.java ${package}/SplitRecords.java
+    ${package}/ValueCopier.java
     ${package}/mapred/SplitscanTextInputFormat.java ${package}/mapreduce/SplitscanTextInputFormat.java
     ${package}/mapreduce/SplitscanCombineTextInputFormat.java ${package}/tools/ReaderServer.java
   INCLUDE_JARS ${hadoop_jars})

@@ -34,6 +34,7 @@ public final class SplitRecords implements Closeable {
       DeflateCodec.class, BZip2Codec.class, ZStandardCodec.class, SnappyCodec.class, Lz4Codec.class);
 
   private final NativeReader reader;
+  private final ValueCopier copier = new ValueCopier();
   private final long start;
   private final long length;
   /** Where reads that bypass Hadoop are counted; null for those that do not. */
@@ -125,13 +126,14 @@ public final class SplitRecords implements Closeable {
     }
     int from = reader.starts[index];
     key.set(reader.base + from);
-    value.set(reader.bytes, from, reader.ends[index++] - reader.trim - from);
+    copier.copy(from, reader.ends[index++] - reader.trim - from, value);
     return true;
   }
 
   private boolean nextBatch() throws IOException {
     count = reader.nextBatch();
     index = 0;
+    copier.use(reader.bytes);
     long done = compressed == null ? reader.bytesDone : compressed.getPos();
     if (statistics != null) {
       statistics.incrementBytesRead(done - bytesCounted);
