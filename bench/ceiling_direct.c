@@ -63,7 +63,9 @@ pass_outcome direct_read_pass(contender *self, bool thorough, splitscan_error *e
     if (io_uring_queue_init(reader.settings.depth, &reader.ring, 0) != 0)
         return pass_fails(PASS_UNAVAILABLE, error, "io_uring is refused");
     size_t size = roundup(reader.settings.buffer * reader.settings.depth, HUGE_PAGE);
-    reader.buffers = checked(aligned_alloc(HUGE_PAGE, size));
+    char *area = mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    checked(area == MAP_FAILED ? NULL : area);
+    reader.buffers = area + -(uintptr_t)area % HUGE_PAGE;
     madvise(reader.buffers, size, MADV_HUGEPAGE);
     reader.registered =
         io_uring_register_buffers(&reader.ring, &(struct iovec){reader.buffers, size}, 1) == 0;
@@ -71,6 +73,6 @@ pass_outcome direct_read_pass(contender *self, bool thorough, splitscan_error *e
     for (size_t i = 0; fine && i < self->work->extent_count; i++)
         fine = read_file(&reader, &self->work->extents[i]);
     io_uring_queue_exit(&reader.ring);
-    free(reader.buffers);
+    munmap(area, size + HUGE_PAGE);
     return fine ? PASS_RIGHT : pass_fails(PASS_UNAVAILABLE, error, "the file system refuses O_DIRECT");
 }

@@ -57,23 +57,34 @@ void *allocate(size_t count, size_t size, splitscan_error *error) {
     return memory;
 }
 
-static void *allocate_aligned(size_t alignment, size_t size, splitscan_error *error) {
-    void *memory = aligned_alloc(alignment, roundup(size, alignment));
+void *allocate_pages(size_t size, splitscan_error *error) {
+    void *memory = aligned_alloc(PAGE_ALIGNMENT, roundup(size, PAGE_ALIGNMENT));
     if (!memory)
         (void)FAIL_MEMORY(error);
     return memory;
 }
 
-void *allocate_pages(size_t size, splitscan_error *error) {
-    return allocate_aligned(PAGE_ALIGNMENT, size, error);
+#define HUGE_PAGE (2 * MIB)
+
+/* A fresh mapping, since malloc() may hand back memory that already has small pages. */
+void *allocate_huge_pages(size_t size, splitscan_error *error) {
+    size = roundup(size, HUGE_PAGE);
+    uint8_t *area = mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (area == MAP_FAILED) {
+        (void)FAIL_MEMORY(error);
+        return NULL;
+    }
+    size_t before = -(uintptr_t)area % HUGE_PAGE;
+    if (before)
+        munmap(area, before);
+    munmap(area + before + size, HUGE_PAGE - before);
+    madvise(area + before, size, MADV_HUGEPAGE);
+    return area + before;
 }
 
-void *allocate_huge_pages(size_t size, splitscan_error *error) {
-    const size_t huge_page = 2 * MIB;
-    void *memory = allocate_aligned(huge_page, size, error);
+void free_huge_pages(void *memory, size_t size) {
     if (memory)
-        madvise(memory, roundup(size, huge_page), MADV_HUGEPAGE);
-    return memory;
+        munmap(memory, roundup(size, HUGE_PAGE));
 }
 
 bool buffer_reserve(buffer *target, size_t size, splitscan_error *error) {

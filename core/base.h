@@ -37,6 +37,7 @@ void *allocate(size_t count, size_t size, splitscan_error *error);
 void *allocate_pages(size_t size, splitscan_error *error);
 /* The same, backed by huge pages where the kernel has them. */
 void *allocate_huge_pages(size_t size, splitscan_error *error);
+void free_huge_pages(void *memory, size_t size);
 
 typedef struct {
     uint8_t *data;

@@ -29,7 +29,7 @@ typedef struct {
 
 typedef struct {
     work_crew *crew; /* NULL for a reader on its own, whose chores run when it awaits them */
-    buffer scratch;
+    buffer scratch;  /* from allocate_huge_pages() */
 } crew_member;
 
 void crew_init(work_crew *crew);

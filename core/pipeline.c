@@ -35,7 +35,7 @@ void pipeline_destroy(text_pipeline *pipeline) {
     destroy_stream(&pipeline->chosen.stream);
     destroy_stream(&pipeline->plain.stream);
     destroy_stream(&pipeline->memory.stream);
-    free(pipeline->member.scratch.data);
+    free_huge_pages(pipeline->member.scratch.data, pipeline->member.scratch.capacity);
     free(pipeline->stored.carry.data);
     free(pipeline->decoded.carry.data);
 }

@@ -66,9 +66,8 @@ char *__wrap_strdup(const char *text) {
 }
 
 void *__wrap_mmap(void *address, size_t length, int protection, int flags, int descriptor, off_t offset) {
-    return inject(faults.no_mmap, ENODEV)
-               ? MAP_FAILED
-               : __real_mmap(address, length, protection, flags, descriptor, offset);
+    bool fails = descriptor < 0 ? out_of_memory() : inject(faults.no_mmap, ENODEV);
+    return fails ? MAP_FAILED : __real_mmap(address, length, protection, flags, descriptor, offset);
 }
 
 int __wrap_fcntl(int descriptor, int command, ...) {

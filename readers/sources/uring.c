@@ -138,7 +138,9 @@ static void destroy(byte_stream *stream) {
     ring_stream *self = (ring_stream *)stream;
     io_uring_queue_exit(&self->ring);
     /* If the ring broke with reads in flight, leaking their buffers is the only safe course. */
-    if (!self->in_flight)
+    if (!self->in_flight && self->direct)
+        free_huge_pages(self->buffers, self->buffer_size * self->depth);
+    else if (!self->in_flight)
         free(self->buffers);
     free(self);
 }
