@@ -4,7 +4,7 @@
 #include <cstring>
 #include <sstream>
 
-char *shim_run(const shim_row *rows, size_t count, int repetitions, shim_sampler *sample) {
+char *shim_run(const shim_row *rows, size_t count, [[maybe_unused]] int repetitions, shim_sampler *sample) {
     char program[] = "splitscan-bench";
     char interleave[] = "--benchmark_enable_random_interleaving=true"; // there is no call for it
     char *argv[] = {program, interleave, nullptr};
