@@ -31,6 +31,9 @@ target_compile_options(splitscan_settings INTERFACE
   $<$<BOOL:${SPLITSCAN_WERROR}>:-Werror>)
 
 add_subdirectory(core)
+add_subdirectory(readers)
+set(parts splitscan_core splitscan_plugins)
+include(core/packaging/libraries.cmake)
 
 if(SPLITSCAN_PROGRAMS)
   find_package(PkgConfig)

@@ -1,8 +1,8 @@
 #include "data_files.h"
 
+#include "common/program.h"
 #include "output_file.h"
 #include "process.h"
-#include "program.h"
 
 #include <errno.h>
 #include <inttypes.h>

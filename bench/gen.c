@@ -1,6 +1,6 @@
 #include "commands.h"
+#include "common/program.h"
 #include "data_files.h"
-#include "program.h"
 
 typedef struct {
     const dataset *data;

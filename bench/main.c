@@ -1,5 +1,5 @@
 #include "commands.h"
-#include "program.h"
+#include "common/program.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "output_file.h"
 
-#include "program.h"
+#include "common/program.h"
 
 #include <errno.h>
 #include <fcntl.h>

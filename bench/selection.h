@@ -1,8 +1,8 @@
 /* The options that choose what to read, which run, verify and gate share. */
 #pragma once
 
+#include "common/inputs.h"
 #include "contests.h"
-#include "inputs.h"
 
 typedef struct {
     input_request inputs;

@@ -1,6 +1,6 @@
 #include "statistics.h"
 
-#include "program.h"
+#include "common/program.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,9 +1,10 @@
-add_library(splitscan_program STATIC program.c inputs.c)
+add_library(splitscan_program STATIC common/program.c common/inputs.c)
 target_include_directories(splitscan_program PUBLIC .)
 # Linked statically, the programs run from any prefix and start sooner.
 target_link_libraries(splitscan_program PUBLIC splitscan_static splitscan_settings PkgConfig::JANSSON)
 
-add_executable(splitscan_cli main.c backends.c cat.c count.c splits.c word_table.c wordcount.c)
+add_executable(splitscan_cli main.c commands/backends.c commands/cat.c commands/count.c commands/splits.c
+  commands/word_table.c commands/wordcount.c)
 set_target_properties(splitscan_cli PROPERTIES OUTPUT_NAME splitscan)
 target_include_directories(splitscan_cli SYSTEM PRIVATE ${XXHASH_INCLUDE_DIRS})
 target_link_libraries(splitscan_cli PRIVATE splitscan_program)

@@ -1,4 +1,4 @@
-#include "commands.h"
+#include "commands/commands.h"
 
 #define OPTION_JSON 0x100
 

@@ -2,7 +2,7 @@
  * every program. */
 #pragma once
 
-#include "base.h"
+#include "support/base.h"
 
 typedef struct {
     const char *name;

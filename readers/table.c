@@ -1,5 +1,5 @@
 /* Every source, scanner, backend and codec. The build defines each HAVE_ name as 0 or 1. */
-#include "tables.h"
+#include "plugin/registry.h"
 
 extern const source_type mmap_source, uring_source, uring_direct_source;
 extern const scanner_type scalar_scanner, memchr_scanner, avx2_scanner, avx512_scanner, neon_scanner,

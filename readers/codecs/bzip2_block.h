@@ -2,7 +2,7 @@
  * in bits count from the most significant bit of the first byte. */
 #pragma once
 
-#include "crew.h"
+#include "support/work_queue.h"
 
 #define BLOCK_MARKER 0x314159265359U
 #define END_MARKER 0x177245385090U

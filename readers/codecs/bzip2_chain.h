@@ -3,7 +3,7 @@
 #pragma once
 
 #include "bzip2_block.h"
-#include "cursor.h"
+#include "plugin/cursor.h"
 
 #define NO_BLOCK ((int64_t)-1)
 /* Far more than a block of 900,000 symbols of 20 bits each can take. */

@@ -1,7 +1,7 @@
 /* What the codecs that cannot be split have in common: each only supplies a step. */
 #pragma once
 
-#include "codec.h"
+#include "plugin/codec.h"
 
 /* One call of a library's streaming decoder. The step moves `in` and `out` past what it has used and made. */
 typedef struct {

@@ -1,7 +1,7 @@
 /* For scanners that find where a delimiter may be, and leave the proof to shared code. */
 #pragma once
 
-#include "scanner.h"
+#include "plugin/scanner.h"
 
 /* slice->ends holds `count` rising positions at which a delimiter might end. Keeps those where one does, left
  * to right without overlap, and stores how many. With `certain`, each is known to be an occurrence.

@@ -1,5 +1,5 @@
 /* The C library's memchr and memmem. */
-#include "scanner.h"
+#include "plugin/scanner.h"
 
 #include <string.h>
 

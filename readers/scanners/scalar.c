@@ -1,5 +1,5 @@
 /* A byte loop. */
-#include "scanner.h"
+#include "plugin/scanner.h"
 
 static scan_result scan_lines(const text_slice *slice) {
     const uint8_t *data = slice->data;

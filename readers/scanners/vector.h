@@ -2,7 +2,7 @@
  * for each instruction set, does the looking. */
 #pragma once
 
-#include "scanner.h"
+#include "plugin/scanner.h"
 
 /* A kernel takes this many positions at a step. */
 #define GROUP_SIZE ((size_t)256)

@@ -1,6 +1,6 @@
 /* Windows into one mapping of the whole file, or into the caller's memory. No byte is copied. */
 #include "mapping_guard.h"
-#include "tables.h"
+#include "plugin/registry.h"
 
 #include <errno.h>
 #include <stdlib.h>

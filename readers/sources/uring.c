@@ -1,6 +1,6 @@
 /* io_uring: a ring of buffers, all being read while one is scanned. With O_DIRECT the device writes into them
  * itself, and the page cache is neither used nor disturbed. */
-#include "tables.h"
+#include "plugin/registry.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,0 +1,193 @@
+/* Cutting files into splits, as FileInputFormat and CombineFileInputFormat do. */
+#include "plan/plan.h"
+
+#include "plugin/options.h"
+
+#include <inttypes.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+/* The last split may be this much larger than the others. */
+#define SPLIT_SLOP 1.1
+
+bool plan_add_file(splitscan_plan *plan, char *path, const file_facts *facts, splitscan_error *error) {
+    if (!path)
+        return FAIL_MEMORY(error);
+    if (!array_make_room(&plan->files, plan->file_count, sizeof *plan->files, error)) {
+        free(path);
+        return false;
+    }
+    plan->files[plan->file_count++] = (planned_file){.path = path, .facts = *facts};
+    return true;
+}
+
+static const splitscan_block *block_at(const planned_file *file, uint64_t offset) {
+    size_t low = 0;
+    size_t high = file->block_count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        const splitscan_block *block = &file->blocks[middle];
+        if (offset < block->offset)
+            high = middle;
+        else if (offset - block->offset >= block->length)
+            low = middle + 1;
+        else
+            return block;
+    }
+    return NULL;
+}
+
+/* The size to cut a file by. It is UNBOUNDED for a file that stays whole. */
+static int64_t cut_size(const planned_file *file, const splitscan_options *options,
+                        const codec_choice *codecs) {
+    const codec_row *codec = codec_of(codecs, file->path);
+    if ((codec && !codec->splittable) ||
+        (options->is_splittable && !options->is_splittable(options->context, file->path)))
+        return UNBOUNDED;
+    uint64_t block_size = file->block_size ? (uint64_t)file->block_size : options->block_size;
+    uint64_t size = options->combine ? options->max_split_size
+                                     : MAX(options->min_split_size, MIN(options->max_split_size, block_size));
+    return (int64_t)MIN(size, (uint64_t)UNBOUNDED);
+}
+
+static int64_t next_length(int64_t remaining, int64_t size, bool combine) {
+    if (!combine)
+        return (double)remaining / (double)size > SPLIT_SLOP ? size : remaining;
+    return remaining > size && remaining < 2 * size ? remaining / 2 : MIN(size, remaining);
+}
+
+static bool cut_file(splitscan_plan *plan, size_t index, int64_t size, bool combine, splitscan_error *error) {
+    const planned_file *file = &plan->files[index];
+    int64_t start = 0;
+    do {
+        if (file->blocks && file->facts.length && !block_at(file, (uint64_t)start))
+            return FAIL(error, ARGUMENT, "%s: no block holds offset %" PRId64, file->path, start);
+        if (!array_make_room(&plan->ranges, plan->range_count, sizeof *plan->ranges, error))
+            return false;
+        int64_t length = next_length(file->facts.length - start, size, combine);
+        plan->ranges[plan->range_count++] = (planned_range){.file = index, .start = start, .length = length};
+        start += length;
+    } while (start < file->facts.length);
+    return true;
+}
+
+/* Counts by arithmetic first, so that a plan past the limit is refused before it takes any memory. */
+static bool cut_files(splitscan_plan *plan, const splitscan_options *options, const codec_choice *codecs,
+                      int64_t *sizes, splitscan_error *error) {
+    int64_t cuts = 0;
+    for (size_t i = 0; i < plan->file_count; i++) {
+        const planned_file *file = &plan->files[i];
+        sizes[i] = cut_size(file, options, codecs);
+        cuts += MAX(file->facts.length - 1, 0) / sizes[i];
+        if (cuts > SPLITSCAN_MAX_CUTS)
+            return FAIL(error, LIMIT,
+                        "%s: a split size of %" PRId64
+                        " passes the limit of %d cuts in a plan: raise the size",
+                        file->path, sizes[i], SPLITSCAN_MAX_CUTS);
+    }
+    for (size_t i = 0; i < plan->file_count; i++)
+        if (!cut_file(plan, i, sizes[i], options->combine, error))
+            return false;
+    return true;
+}
+
+/* Closes a split once it holds `full` bytes. */
+static void pack_ranges(splitscan_plan *plan, uint64_t full) {
+    uint64_t held = full;
+    for (size_t i = 0; i < plan->range_count; i++) {
+        if (held >= full) {
+            plan->split_count++;
+            held = 0;
+        }
+        plan->ranges[i].split = plan->split_count - 1;
+        held += (uint64_t)plan->ranges[i].length;
+    }
+}
+
+static bool make_splits(splitscan_plan *plan, const splitscan_options *options, splitscan_error *error) {
+    if (options->max_split_size == 0 || options->block_size == 0)
+        return FAIL(error, ARGUMENT, "the %s is 0: it must be at least 1",
+                    options->block_size ? "max split size" : "block size");
+    codec_choice codecs;
+    if (!codec_choose(options, &codecs, error))
+        return false;
+    int64_t *sizes = allocate(plan->file_count, sizeof *sizes, error);
+    bool cut = sizes && cut_files(plan, options, &codecs, sizes, error);
+    free(sizes);
+    if (cut)
+        pack_ranges(plan, options->combine ? options->max_split_size : 0);
+    return cut;
+}
+
+splitscan_plan *plan_finish(splitscan_plan *plan, bool filled, const splitscan_options *options,
+                            splitscan_error *error) {
+    static atomic_uint_fast64_t plans_made;
+    if (filled && make_splits(plan, options, error)) {
+        plan->serial = ++plans_made;
+        return plan;
+    }
+    splitscan_plan_free(plan);
+    return NULL;
+}
+
+size_t plan_first_range(const splitscan_plan *plan, size_t split) {
+    size_t low = MIN(split, plan->range_count);
+    size_t high = MIN(low + (plan->range_count - plan->split_count), plan->range_count);
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (plan->ranges[middle].split < split)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+bool plan_check_splits(const splitscan_plan *plan, size_t first, size_t count, splitscan_error *error) {
+    if (first <= plan->split_count && count <= plan->split_count - first)
+        return true;
+    return FAIL(error, ARGUMENT, "there is no split %zu: the plan has %zu, counted from 0",
+                MAX(first, plan->split_count), plan->split_count);
+}
+
+size_t splitscan_plan_file_count(const splitscan_plan *plan) {
+    return plan->file_count;
+}
+
+size_t splitscan_plan_split_count(const splitscan_plan *plan) {
+    return plan->split_count;
+}
+
+size_t splitscan_plan_range_count(const splitscan_plan *plan, size_t split) {
+    return split < plan->split_count ? plan_first_range(plan, split + 1) - plan_first_range(plan, split) : 0;
+}
+
+splitscan_range splitscan_plan_range(const splitscan_plan *plan, size_t split, size_t index) {
+    static const char *const no_hosts[] = {NULL};
+    splitscan_range result = {.hosts = no_hosts, .cached_hosts = no_hosts};
+    if (index >= splitscan_plan_range_count(plan, split))
+        return result;
+    const planned_range *range = &plan->ranges[plan_first_range(plan, split) + index];
+    const planned_file *file = &plan->files[range->file];
+    result.path = file->path;
+    result.start = (uint64_t)range->start;
+    result.length = (uint64_t)range->length;
+    const splitscan_block *block = block_at(file, result.start);
+    if (block) {
+        result.hosts = block->hosts;
+        result.cached_hosts = block->cached_hosts;
+    }
+    return result;
+}
+
+void splitscan_plan_free(splitscan_plan *plan) {
+    if (!plan)
+        return;
+    for (size_t i = 0; i < plan->file_count; i++) {
+        free(plan->files[i].path);
+        free(plan->files[i].blocks);
+    }
+    free(plan->files);
+    free(plan->ranges);
+    free(plan);
+}

@@ -1,0 +1,39 @@
+/* The inside of a plan, for the readers and jobs that follow it. */
+#pragma once
+
+#include "read/input.h"
+
+typedef struct {
+    char *path;
+    file_facts facts;
+    int64_t block_size;      /* 0: the options' */
+    splitscan_block *blocks; /* one allocation, with the host names */
+    size_t block_count;
+} planned_file;
+
+typedef struct {
+    size_t file;
+    size_t split;
+    int64_t start;
+    int64_t length;
+} planned_range;
+
+struct splitscan_plan {
+    uint64_t serial; /* tells this plan from an earlier one at the same address */
+    planned_file *files;
+    size_t file_count;
+    planned_range *ranges; /* in order of split */
+    size_t range_count;
+    size_t split_count;
+};
+
+/* Takes over `path`, also on failure. */
+bool plan_add_file(splitscan_plan *plan, char *path, const file_facts *facts, splitscan_error *error);
+
+/* The index of a split's first range; for the split after the last, the number of ranges. */
+size_t plan_first_range(const splitscan_plan *plan, size_t split);
+bool plan_check_splits(const splitscan_plan *plan, size_t first, size_t count, splitscan_error *error);
+
+/* Cuts the plan's files, or frees the plan and returns NULL if that fails or `filled` is false. */
+splitscan_plan *plan_finish(splitscan_plan *plan, bool filled, const splitscan_options *options,
+                            splitscan_error *error);

@@ -1,0 +1,55 @@
+/* read() into one buffer. It also serves pipes and callbacks, under every backend. */
+#include "plugin/registry.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    byte_stream stream;
+    const byte_input *input;
+    int64_t position;
+    int64_t likely_end;
+    size_t size;
+    uint8_t *buffer;
+} read_stream;
+
+static bool next(byte_stream *stream, byte_window *window, splitscan_error *error) {
+    read_stream *self = (read_stream *)stream;
+    size_t wanted = (size_t)(read_ahead_limit(self->position, self->likely_end) - self->position);
+    if (!input_read(self->input, self->position, self->buffer, MIN(wanted, self->size), &window->length,
+                    error))
+        return false;
+    window->data = self->buffer;
+    self->position += (int64_t)window->length;
+    return true;
+}
+
+static bool seek(byte_stream *stream, int64_t *position, splitscan_error *error) {
+    (void)error;
+    ((read_stream *)stream)->position = *position = MAX(*position, 0);
+    return true;
+}
+
+static void destroy(byte_stream *stream) {
+    free(((read_stream *)stream)->buffer);
+    free(stream);
+}
+
+static byte_stream *create(const source_settings *settings, splitscan_error *error) {
+    read_stream *self = allocate(1, sizeof *self, error);
+    if (!self)
+        return NULL;
+    *self = (read_stream){.stream = {next, seek, destroy}, .size = settings->buffer};
+    if ((self->buffer = allocate_pages(self->size, error)))
+        return &self->stream;
+    free(self);
+    return NULL;
+}
+
+static bool attach(byte_stream *stream, const byte_input *input, int64_t likely_end, splitscan_error *error) {
+    (void)error;
+    ((read_stream *)stream)->input = input;
+    ((read_stream *)stream)->likely_end = likely_end;
+    return true;
+}
+
+const source_type read_source = {.create = create, .attach = attach, .defaults = {.buffer = 256 * KIB}};

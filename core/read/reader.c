@@ -1,0 +1,307 @@
+/* The public reader: it takes the pipeline and the cutter through one range after another. */
+#include "read/reader.h"
+
+#include "read/pipeline.h"
+#include "records/lines.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef enum {
+    READER_IDLE,
+    READER_READING,
+    READER_FAILED
+} reader_state;
+
+/* A place where scanning can start in a file, kept so that ranges of one long run of a self-overlapping
+ * delimiter do not each look back through all of it. */
+typedef struct {
+    uint64_t plan_serial;
+    size_t file;
+    int64_t position;
+} scan_memo;
+
+struct splitscan_reader {
+    reader_state state;
+    text_pipeline pipeline;
+    char *own_path;
+
+    const splitscan_plan *plan; /* NULL for a split made by hand */
+    plan_stretch stretch;
+    size_t range; /* the index in the plan of the one being read */
+    scan_memo memo;
+
+    int64_t start; /* of the range, in stored bytes */
+    int64_t end;
+    splitscan_progress progress; /* without the range being read */
+
+    splitscan_error failure;
+    record_cutter cutter;
+};
+
+static bool create_scanner(splitscan_reader *reader, splitscan_error *error) {
+    record_cutter *cutter = &reader->cutter;
+    cutter->scanner = reader->pipeline.backend.scanner->type;
+    return !cutter->scanner->create ||
+           (cutter->scanner_state = cutter->scanner->create(&cutter->delimiter, error));
+}
+
+splitscan_reader *splitscan_reader_new(const splitscan_options *options, splitscan_error *error) {
+    error_clear(error);
+    splitscan_options chosen = options_or_defaults(options);
+    /* Most of a reader is arrays that a small file never touches, so only the rest is zeroed. */
+    splitscan_reader *reader = malloc(sizeof *reader);
+    if (!reader) {
+        (void)FAIL_MEMORY(error);
+        return NULL;
+    }
+    memset(reader, 0, offsetof(splitscan_reader, failure));
+    memset(&reader->cutter, 0, offsetof(record_cutter, delimiter));
+    reader->cutter.max_line_length = chosen.max_line_length;
+    if (pipeline_init(&reader->pipeline, &chosen, error) &&
+        delimiter_prepare(&reader->cutter.delimiter, &chosen, error) && create_scanner(reader, error))
+        return reader;
+    splitscan_close(reader);
+    return NULL;
+}
+
+void splitscan_close(splitscan_reader *reader) {
+    if (!reader)
+        return;
+    const record_cutter *cutter = &reader->cutter;
+    if (cutter->scanner_state)
+        (cutter->scanner->destroy ? cutter->scanner->destroy : free)(cutter->scanner_state);
+    pipeline_destroy(&reader->pipeline);
+    free(reader->own_path);
+    free(reader);
+}
+
+splitscan_status splitscan_backend_probe(const splitscan_options *options, splitscan_backend_info *info,
+                                         splitscan_error *error) {
+    splitscan_options chosen = options_or_defaults(options);
+    splitscan_reader *reader = splitscan_reader_new(&chosen, error);
+    if (reader && job_thread_count(&chosen, &info->threads, error)) {
+        const backend_choice *backend = &reader->pipeline.backend;
+        source_settings settings = backend_settings(backend, backend->source->type);
+        info->source = backend->source->name;
+        info->scanner = backend->scanner->name;
+        info->buffer = settings.buffer;
+        info->depth = settings.depth;
+    }
+    splitscan_close(reader);
+    return error->status;
+}
+
+crew_member *reader_join_crew(splitscan_reader *reader, work_crew *crew) {
+    reader->pipeline.member.crew = crew;
+    return &reader->pipeline.member;
+}
+
+static void reset(splitscan_reader *reader, splitscan_error *error) {
+    error_clear(error);
+    pipeline_disconnect(&reader->pipeline);
+    reader->state = READER_READING;
+    reader->plan = NULL;
+    reader->start = reader->end = 0;
+    reader->progress = (splitscan_progress){0};
+    reader->cutter.skipped = 0;
+    reader->cutter.batch = (splitscan_batch){0};
+}
+
+static splitscan_status fail_reader(splitscan_reader *reader, splitscan_error *error) {
+    /* Truncation under a mapping shows as zeros, so it is the true cause of whatever they led to. */
+    pipeline_check(&reader->pipeline, true, error);
+    if (reader->cutter.batch.path)
+        error_name(error, reader->cutter.batch.path);
+    pipeline_disconnect(&reader->pipeline);
+    reader->state = READER_FAILED;
+    reader->failure = *error;
+    return error->status;
+}
+
+/* Starts on the open input. `known` is a place where scanning can start, or -UNBOUNDED. */
+static bool start_range(splitscan_reader *reader, int64_t likely_end, int64_t known, splitscan_error *error) {
+    text_pipeline *pipeline = &reader->pipeline;
+    record_cutter *cutter = &reader->cutter;
+    if (!pipeline_connect(pipeline, cutter->batch.path, reader->start, likely_end, !cutter->delimiter.length,
+                          error))
+        return false;
+    cutter->text = pipeline_text(pipeline);
+    cutter->start = pipeline->codec ? 0 : reader->start;
+    cutter->end = pipeline_locate(pipeline, reader->end);
+    if (reader->start == 0)
+        return cutter_start_first(cutter, error);
+    return cutter_start_later(cutter, pipeline->codec ? -UNBOUNDED : known, error);
+}
+
+static int64_t stretch_range_end(const splitscan_reader *reader, size_t index) {
+    const planned_range *range = &reader->plan->ranges[index];
+    return index == reader->stretch.last ? reader->stretch.end : range->start + range->length;
+}
+
+static bool continues_file(const splitscan_reader *reader, size_t index) {
+    const planned_range *ranges = reader->plan->ranges;
+    return index > reader->stretch.first && index <= reader->stretch.last &&
+           ranges[index].file == ranges[index - 1].file;
+}
+
+static bool start_planned_range(splitscan_reader *reader, size_t index, splitscan_error *error) {
+    const planned_range *range = &reader->plan->ranges[index];
+    const planned_file *file = &reader->plan->files[range->file];
+    record_cutter *cutter = &reader->cutter;
+    reader->range = index;
+    reader->start = index == reader->stretch.first ? reader->stretch.start : range->start;
+    reader->end = stretch_range_end(reader, index);
+    cutter->batch.path = file->path;
+    cutter->batch.split = range->split;
+    /* The cutter stops exactly where the next range's records begin, so it can simply go on. */
+    if (continues_file(reader, index)) {
+        cutter->end = pipeline_locate(&reader->pipeline, reader->end);
+        return true;
+    }
+    pipeline_disconnect(&reader->pipeline);
+    if (!input_open(&reader->pipeline.input, file->path, &file->facts, error))
+        return false;
+    if (file->facts.kind == FILE_STREAM)
+        reader->end = UNBOUNDED;
+    size_t last = index;
+    while (continues_file(reader, last + 1))
+        last++;
+    const scan_memo *memo = &reader->memo;
+    bool remembered = memo->plan_serial == reader->plan->serial && memo->file == range->file &&
+                      memo->position <= reader->start;
+    return start_range(reader, last == index ? reader->end : stretch_range_end(reader, last),
+                       remembered ? memo->position : -UNBOUNDED, error);
+}
+
+splitscan_status reader_start_stretch(splitscan_reader *reader, const splitscan_plan *plan,
+                                      plan_stretch stretch, splitscan_error *error) {
+    reset(reader, error);
+    reader->plan = plan;
+    reader->stretch = stretch;
+    for (size_t i = stretch.first; i <= stretch.last; i++) {
+        int64_t start = i == stretch.first ? stretch.start : plan->ranges[i].start;
+        reader->progress.bytes_total += (uint64_t)(stretch_range_end(reader, i) - start);
+    }
+    return start_planned_range(reader, stretch.first, error) ? SPLITSCAN_OK : fail_reader(reader, error);
+}
+
+splitscan_status splitscan_start_split(splitscan_reader *reader, const splitscan_plan *plan, size_t split,
+                                       splitscan_error *error) {
+    reset(reader, error);
+    if (!plan_check_splits(plan, split, 1, error))
+        return fail_reader(reader, error);
+    plan_stretch stretch = {.first = plan_first_range(plan, split),
+                            .last = plan_first_range(plan, split + 1) - 1};
+    stretch.start = plan->ranges[stretch.first].start;
+    stretch.end = plan->ranges[stretch.last].start + plan->ranges[stretch.last].length;
+    return reader_start_stretch(reader, plan, stretch, error);
+}
+
+static bool name_input(splitscan_reader *reader, const char *path, splitscan_error *error) {
+    char *copy = strdup(path);
+    reset(reader, error);
+    free(reader->own_path);
+    reader->cutter.batch.path = reader->own_path = copy;
+    return copy || FAIL_MEMORY(error);
+}
+
+static bool start_by_hand(splitscan_reader *reader, uint64_t start, uint64_t length, splitscan_error *error) {
+    uint64_t size = (uint64_t)reader->pipeline.input.length;
+    if (size == UNBOUNDED && (start > 0 || (length != SPLITSCAN_TO_END && length > 0)))
+        return FAIL(error, ARGUMENT, "an input that is empty or of unknown length can only be read whole");
+    if (start > size || (length != SPLITSCAN_TO_END && length > size - start))
+        return FAIL(error, ARGUMENT,
+                    "the split at offset %" PRIu64 " does not lie within its %" PRIu64 " bytes", start, size);
+    reader->start = (int64_t)start;
+    reader->end = (int64_t)(length == SPLITSCAN_TO_END || size == UNBOUNDED ? size : start + length);
+    reader->progress.bytes_total = size == UNBOUNDED ? 0 : (uint64_t)(reader->end - reader->start);
+    return start_range(reader, reader->end, -UNBOUNDED, error);
+}
+
+splitscan_status splitscan_start_file(splitscan_reader *reader, const char *path, uint64_t start,
+                                      uint64_t length, splitscan_error *error) {
+    bool started = name_input(reader, path, error) &&
+                   input_open(&reader->pipeline.input, reader->own_path, NULL, error) &&
+                   start_by_hand(reader, start, length, error);
+    return started ? SPLITSCAN_OK : fail_reader(reader, error);
+}
+
+static splitscan_status start_on(splitscan_reader *reader, const char *name, byte_input input, uint64_t start,
+                                 uint64_t length, splitscan_error *error) {
+    if (!name_input(reader, name, error))
+        return fail_reader(reader, error);
+    reader->pipeline.input = input;
+    return start_by_hand(reader, start, length, error) ? SPLITSCAN_OK : fail_reader(reader, error);
+}
+
+splitscan_status splitscan_start_memory(splitscan_reader *reader, const void *data, size_t size,
+                                        uint64_t start, uint64_t length, splitscan_error *error) {
+    byte_input input = {.kind = INPUT_MEMORY, .length = (int64_t)size, .memory = size ? data : ""};
+    return start_on(reader, "(memory)", input, start, length, error);
+}
+
+splitscan_status splitscan_start_callback(splitscan_reader *reader, const splitscan_callback *callback,
+                                          uint64_t start, uint64_t length, splitscan_error *error) {
+    byte_input input = {.kind = INPUT_CALLBACK, .callback = *callback};
+    input.length = (int64_t)MIN(callback->size, (uint64_t)UNBOUNDED);
+    return start_on(reader, callback->name ? callback->name : "(callback)", input, start, length, error);
+}
+
+splitscan_reader *splitscan_open(const char *path, const splitscan_options *options, splitscan_error *error) {
+    splitscan_reader *reader = splitscan_reader_new(options, error);
+    if (!reader || splitscan_start_file(reader, path, 0, SPLITSCAN_TO_END, error) == SPLITSCAN_OK)
+        return reader;
+    splitscan_close(reader);
+    return NULL;
+}
+
+static bool finish_range(splitscan_reader *reader, splitscan_error *error) {
+    bool goes_on = reader->plan && continues_file(reader, reader->range + 1);
+    if (!goes_on && !pipeline_check(&reader->pipeline, true, error))
+        return false;
+    if (reader->end != UNBOUNDED)
+        reader->progress.bytes_done += (uint64_t)(reader->end - reader->start);
+    if (reader->plan)
+        reader->memo = (scan_memo){reader->plan->serial, reader->plan->ranges[reader->range].file,
+                                   reader->cutter.scan_start};
+    if (reader->plan && reader->range < reader->stretch.last)
+        return start_planned_range(reader, reader->range + 1, error);
+    pipeline_disconnect(&reader->pipeline);
+    reader->state = READER_IDLE;
+    return true;
+}
+
+static bool advance(splitscan_reader *reader, splitscan_error *error) {
+    record_cutter *cutter = &reader->cutter;
+    cutter->batch.count = 0;
+    if (cutter->end == UNBOUNDED)
+        cutter->end = pipeline_locate(&reader->pipeline, reader->end);
+    if (cutter_is_done(cutter))
+        return finish_range(reader, error);
+    return cutter_step(cutter, error) && pipeline_check(&reader->pipeline, false, error);
+}
+
+const splitscan_batch *splitscan_read(splitscan_reader *reader, splitscan_error *error) {
+    error_clear(error);
+    while (reader->state == READER_READING) {
+        if (!advance(reader, error))
+            fail_reader(reader, error);
+        else if (reader->cutter.batch.count)
+            return &reader->cutter.batch;
+    }
+    if (reader->state == READER_FAILED)
+        *error = reader->failure;
+    return NULL;
+}
+
+splitscan_progress splitscan_reader_progress(const splitscan_reader *reader) {
+    splitscan_progress progress = reader->progress;
+    progress.skipped = reader->cutter.skipped;
+    if (reader->state == READER_READING && reader->end != UNBOUNDED) {
+        int64_t position = reader->pipeline.codec ? reader->pipeline.stored.end : reader->cutter.scanned;
+        progress.bytes_done += (uint64_t)(MIN(MAX(position, reader->start), reader->end) - reader->start);
+    }
+    return progress;
+}
