@@ -1,4 +1,5 @@
 /* The device's rate: the reads of uring-direct, with nothing done to the bytes. */
+#include "common/memory.h"
 #include "library_pass.h"
 #include "peers.h"
 

@@ -1,4 +1,6 @@
 /* Passes that move every byte and look for nothing. */
+#include "common/memory.h"
+#include "common/messages.h"
 #include "peers.h"
 
 #include <fcntl.h>

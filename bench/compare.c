@@ -1,4 +1,7 @@
 #include "commands.h"
+#include "common/arguments.h"
+#include "common/memory.h"
+#include "common/messages.h"
 #include "verdict.h"
 
 #include <math.h>

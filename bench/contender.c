@@ -1,4 +1,5 @@
 #include "contender.h"
+#include "common/memory.h"
 
 #include "page_cache.h"
 

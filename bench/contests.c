@@ -1,4 +1,5 @@
 #include "contests.h"
+#include "common/memory.h"
 
 #include "data_files.h"
 #include "library_pass.h"

@@ -1,6 +1,7 @@
 #include "data_files.h"
 
-#include "common/program.h"
+#include "common/memory.h"
+#include "common/messages.h"
 #include "output_file.h"
 #include "process.h"
 

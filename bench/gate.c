@@ -1,6 +1,9 @@
 /* A round runs each build once on each dataset, in a fresh process, one right after the other. So what the
  * machine's load does to one side it mostly does to the other, and a lucky memory layout lasts one round. */
 #include "commands.h"
+#include "common/arguments.h"
+#include "common/memory.h"
+#include "common/messages.h"
 #include "library_pass.h"
 #include "process.h"
 #include "selection.h"

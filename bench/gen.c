@@ -1,5 +1,7 @@
 #include "commands.h"
-#include "common/program.h"
+#include "common/arguments.h"
+#include "common/memory.h"
+#include "common/messages.h"
 #include "data_files.h"
 
 typedef struct {

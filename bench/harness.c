@@ -1,4 +1,7 @@
 #include "harness.h"
+#include "common/memory.h"
+#include "common/messages.h"
+#include "common/text.h"
 
 #include "machine.h"
 #include "page_cache.h"

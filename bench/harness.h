@@ -1,6 +1,7 @@
 /* Verifies contenders, times the right ones under Google Benchmark, and makes the result document. */
 #pragma once
 
+#include "common/text.h"
 #include "contender.h"
 
 typedef struct {

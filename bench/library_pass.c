@@ -1,4 +1,6 @@
 #include "library_pass.h"
+#include "common/memory.h"
+#include "common/messages.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,7 @@
 /* Passes through the public header, with the contender's name as the backend. */
 #pragma once
 
+#include "common/memory.h"
 #include "contender.h"
 
 /* By the contender's interface: a reader's batches, its one-record call, or a parallel job. */

@@ -1,4 +1,6 @@
 #include "machine.h"
+#include "common/memory.h"
+#include "common/text.h"
 
 #include <gnu/libc-version.h>
 #include <mntent.h>

@@ -1,7 +1,7 @@
 /* What a result file says of the machine and the build. It holds no host name and no path. */
 #pragma once
 
-#include "common/program.h"
+#include "common/text.h"
 
 /* `path` lies on the file system under test. */
 json_t *describe_machine(const char *path);

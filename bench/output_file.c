@@ -1,6 +1,7 @@
 #include "output_file.h"
 
-#include "common/program.h"
+#include "common/memory.h"
+#include "common/messages.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,4 +1,6 @@
 #include "page_cache.h"
+#include "common/memory.h"
+#include "common/messages.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>

@@ -1,5 +1,7 @@
 /* Rows timed in a JVM that runs splitscan.hadoop.tools.ReaderServer. Each pass is a line there and a line
  * back. */
+#include "common/memory.h"
+#include "common/messages.h"
 #include "peers.h"
 #include "process.h"
 

@@ -1,4 +1,5 @@
 /* Bare Hyperscan over a mapping. Its pattern is compiled outside the timed region. */
+#include "common/memory.h"
 #include "peers.h"
 
 #include <hs.h>

@@ -1,4 +1,6 @@
 #include "peers.h"
+#include "common/memory.h"
+#include "common/messages.h"
 
 #include <stdlib.h>
 #include <string.h>

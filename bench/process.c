@@ -1,6 +1,7 @@
 #include "process.h"
 
-#include "common/program.h"
+#include "common/memory.h"
+#include "common/messages.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,4 +1,7 @@
 #include "race.h"
+#include "common/memory.h"
+#include "common/messages.h"
+#include "common/text.h"
 
 #include "library_pass.h"
 

@@ -1,4 +1,8 @@
 #include "results.h"
+#include "common/arguments.h"
+#include "common/memory.h"
+#include "common/messages.h"
+#include "common/text.h"
 
 #include "statistics.h"
 

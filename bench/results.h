@@ -2,6 +2,7 @@
  * describes the format. */
 #pragma once
 
+#include "common/text.h"
 #include "workload.h"
 
 #define RESULTS_FORMAT_VERSION 1

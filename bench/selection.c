@@ -1,4 +1,8 @@
 #include "selection.h"
+#include "common/arguments.h"
+#include "common/memory.h"
+#include "common/messages.h"
+#include "common/text.h"
 
 #include "data_files.h"
 #include "library_pass.h"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/inputs.h"
+#include "common/memory.h"
 #include "contests.h"
 
 typedef struct {

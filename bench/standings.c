@@ -1,4 +1,5 @@
 #include "standings.h"
+#include "common/memory.h"
 
 #include "statistics.h"
 

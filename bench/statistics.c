@@ -1,8 +1,9 @@
 #include "statistics.h"
 
-#include "common/program.h"
+#include "common/memory.h"
 
 #include <math.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 

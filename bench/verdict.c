@@ -1,4 +1,7 @@
 #include "verdict.h"
+#include "common/memory.h"
+#include "common/messages.h"
+#include "common/text.h"
 
 #include <stdlib.h>
 #include <string.h>

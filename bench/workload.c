@@ -1,4 +1,6 @@
 #include "workload.h"
+#include "common/memory.h"
+#include "common/messages.h"
 
 #include "reference.h"
 

@@ -1,8 +1,10 @@
 /* What is read in one timed pass, and the answer that the pass must give. */
 #pragma once
 
-#include "common/program.h"
+#include "common/memory.h"
+#include "common/messages.h"
 #include "datasets.h"
+#include <splitscan.h>
 
 /* Sums over the records, so the order in which threads deliver them does not matter. */
 typedef struct {

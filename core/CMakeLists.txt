@@ -1,7 +1,7 @@
 # The engine. It finds its plug-ins through the tables of plugin/registry.h, which the final link supplies.
 add_library(splitscan_core OBJECT
-  support/base.c support/work_queue.c
-  plugin/cursor.c plugin/delimiter.c plugin/options.c
+  support/cpus.c support/error.c support/memory.c support/sizes.c support/version.c support/work_queue.c
+  plugin/backend.c plugin/cursor.c plugin/delimiter.c plugin/options.c plugin/registry.c
   plan/described.c plan/listing.c plan/plan.c plan/walk.c
   records/lines.c records/lookback.c
   read/input.c read/pipeline.c read/read_source.c read/reader.c read/signature.c

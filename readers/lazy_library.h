@@ -2,7 +2,7 @@
  * every program. */
 #pragma once
 
-#include "support/base.h"
+#include "support/memory.h"
 
 typedef struct {
     const char *name;

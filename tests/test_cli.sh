@@ -90,6 +90,8 @@ test_bad_input_is_named_in_one_line() {
     refuses 2 'no split 1' splitscan count --split 1 a
     refuses 2 "SPLITSCAN_BACKEND 'turbo'" env SPLITSCAN_BACKEND=turbo splitscan count a
     refuses 2 'no input' splitscan count
+    mkdir -p d/sub
+    refuses 1 'd/sub: a subdirectory: list recursively, or ignore subdirectories (--recursive or --ignore-subdirs)' splitscan count d
     refuses 2 "unknown command 'frob'" splitscan frob
     ends_with 2 splitscan
     truncate -s 100G sparse

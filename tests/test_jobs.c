@@ -122,6 +122,21 @@ TEST(an_ordered_job_delivers_all_before_its_first_failure) {
     free(content.data);
 }
 
-RUN_TESTS(CASE(output_is_the_same_for_any_number_of_threads),
+TEST(reserved_fields_must_be_zero) {
+    splitscan_options options = splitscan_default_options();
+    options.reserved[COUNT_OF(options.reserved) - 1] = 1;
+    assert_null(splitscan_reader_new(&options, &error));
+    assert_error(&error, SPLITSCAN_ERROR_ARGUMENT, "reserved", "options");
+    assert_null(splitscan_plan_paths(NULL, 0, &options, &error));
+    assert_null(splitscan_plan_files(NULL, 0, &options, &error));
+    splitscan_plan *plan = splitscan_plan_files(NULL, 0, NULL, &error);
+    splitscan_run(plan, &(splitscan_job){.on_batch = on_batch}, &options, NULL, &error);
+    assert_error(&error, SPLITSCAN_ERROR_ARGUMENT, "reserved", "options");
+    splitscan_run(plan, &(splitscan_job){.on_batch = on_batch, .reserved = {1}}, NULL, NULL, &error);
+    assert_error(&error, SPLITSCAN_ERROR_ARGUMENT, "reserved", "job");
+    splitscan_plan_free(plan);
+}
+
+RUN_TESTS(CASE(reserved_fields_must_be_zero), CASE(output_is_the_same_for_any_number_of_threads),
           CASE(one_split_keeps_all_threads_busy_and_progress_adds_up), CASE(a_callback_can_cancel),
           CASE(an_ordered_job_delivers_all_before_its_first_failure))

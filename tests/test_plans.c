@@ -97,8 +97,8 @@ TEST(directories) {
         "mkdir -p d/sub/deep d/_tmp empty && cd d && touch b a B .hidden _SUCCESS sub/c sub/deep/e _tmp/x z");
     splitscan_options options = splitscan_default_options();
     assert_null(LISTED(&options, "d"));
-    assert_error(&error, SPLITSCAN_ERROR_IO, "d/sub", "--recursive");
-    assert_error(&error, SPLITSCAN_ERROR_IO, "d/sub", "--ignore-subdirs");
+    assert_error(&error, SPLITSCAN_ERROR_IO, "d/sub", "list recursively, or ignore subdirectories");
+    assert_int_equal(error.remedy, SPLITSCAN_REMEDY_SUBDIRECTORIES);
     options.ignore_subdirs = true;
     assert_plan(LISTED(&options, "d/z", "empty", "d/", "d/_SUCCESS", "d/z"), false,
                 "d/z d/B d/a d/b d/z d/_SUCCESS d/z");

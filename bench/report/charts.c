@@ -1,4 +1,5 @@
 #include "charts.h"
+#include "common/memory.h"
 
 #include "report.h"
 

@@ -1,3 +1,4 @@
+#include "common/text.h"
 #include "report.h"
 
 #include <stdlib.h>

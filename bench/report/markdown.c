@@ -1,4 +1,5 @@
 /* Markdown as GitHub reads it. */
+#include "common/text.h"
 #include "report.h"
 
 #include <ctype.h>

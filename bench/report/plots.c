@@ -1,5 +1,7 @@
 /* Which figures go into which chart. */
 #include "charts.h"
+#include "common/memory.h"
+#include "common/messages.h"
 #include "report.h"
 
 #include <stdlib.h>

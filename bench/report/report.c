@@ -1,4 +1,7 @@
 #include "report.h"
+#include "common/arguments.h"
+#include "common/memory.h"
+#include "common/messages.h"
 
 #include "commands.h"
 #include "output_file.h"

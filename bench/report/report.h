@@ -2,6 +2,7 @@
  * their own escaping. */
 #pragma once
 
+#include "common/memory.h"
 #include "standings.h"
 
 typedef struct {

@@ -1,3 +1,4 @@
+#include "common/memory.h"
 #include "report.h"
 
 #include <math.h>

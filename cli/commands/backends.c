@@ -1,4 +1,8 @@
+/* splitscan backends: which backends can run here. */
 #include "commands.h"
+#include "common/messages.h"
+#include "common/text.h"
+#include "plain_request.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,7 @@
 /* Each worker formats its records into a buffer of its own, and writes it when its turn has come. */
 #include "commands.h"
+#include "common/messages.h"
+#include "job_request.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,7 +15,7 @@
 #define WRITE_SIZE (128 * KIB)
 
 typedef struct {
-    input_request inputs;
+    job_request job;
     char terminator;
     bool with_split;
     bool with_path;
@@ -152,7 +154,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     (void)argument;
     cat_request *request = state->input;
     if (key == ARGP_KEY_INIT)
-        state->child_inputs[0] = &request->inputs;
+        state->child_inputs[0] = &request->job;
     else if (key == 'z')
         request->terminator = '\0';
     else if (key == OPTION_WITH_SPLIT)
@@ -188,7 +190,7 @@ static const struct argp parser = {
 int cat_command(int argc, char **argv) {
     static cat_request request = {.terminator = '\n'};
     argp_parse(&parser, argc, argv, 0, NULL, &request);
-    splitscan_plan *plan = plan_inputs(&request.inputs);
+    splitscan_plan *plan = plan_job(&request.job);
     request.live = splitscan_plan_split_count(plan) == 1 && splitscan_plan_range(plan, 0, 0).length == 0;
     /* If the output is a pipe, a larger one means fewer switches between the two processes. */
     fcntl(STDOUT_FILENO, F_SETPIPE_SZ, (int)MIB);
@@ -198,7 +200,7 @@ int cat_command(int argc, char **argv) {
                          .on_task_end = end_task,
                          .on_worker_end = free_output,
                          .ordered = true};
-    run_job(&request.inputs, plan, job, true);
+    run_job(&request.job, plan, job, true);
     splitscan_plan_free(plan);
     return STATUS_OK;
 }

@@ -1,4 +1,7 @@
+/* splitscan count: the number of records, and their sizes. */
 #include "commands.h"
+#include "common/messages.h"
+#include "plain_request.h"
 
 #include <inttypes.h>
 
@@ -45,7 +48,7 @@ static size_t files_in_split(const splitscan_plan *plan, size_t split) {
 }
 
 int count_command(int argc, char **argv) {
-    const plain_request *request =
+    plain_request *request =
         parse_plain_request(argc, argv,
                             "Print the number of records.\v"
                             "Examples:\n"
@@ -53,16 +56,16 @@ int count_command(int argc, char **argv) {
                             "  splitscan count --json -d '\\n\\n' 'mail/*.bz2'\n"
                             "  splitscan count --split $SLURM_ARRAY_TASK_ID --block-size 1G huge.csv",
                             "Print files, splits, records, bytes (of values), longest and skipped", true);
-    const input_request *inputs = &request->inputs;
-    splitscan_plan *plan = plan_inputs(inputs);
+    job_request *wanted = &request->job;
+    splitscan_plan *plan = plan_job(wanted);
     tally total = {0};
     splitscan_job job = {.context = &total,
                          .state_size = sizeof(tally),
                          .on_batch = request->json ? measure_records : count_records,
                          .on_worker_end = add_up};
-    uint64_t skipped = run_job(inputs, plan, job, false).skipped;
-    size_t files = inputs->one_split ? files_in_split(plan, inputs->split) : splitscan_plan_file_count(plan);
-    size_t splits = inputs->one_split ? 1 : splitscan_plan_split_count(plan);
+    uint64_t skipped = run_job(wanted, plan, job, false).skipped;
+    size_t files = wanted->one_split ? files_in_split(plan, wanted->split) : splitscan_plan_file_count(plan);
+    size_t splits = wanted->one_split ? 1 : splitscan_plan_split_count(plan);
     if (request->json)
         print_json_line(json_pack("{s:I,s:I,s:I,s:I,s:I,s:I}", "files", (json_int_t)files, "splits",
                                   (json_int_t)splits, "records", (json_int_t)total.records, "bytes",

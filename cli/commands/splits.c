@@ -1,4 +1,8 @@
+/* splitscan splits: the plan, as a table or as JSON. */
 #include "commands.h"
+#include "common/messages.h"
+#include "common/text.h"
+#include "plain_request.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -26,19 +30,19 @@ static void print_rows(const splitscan_plan *plan, size_t split) {
 }
 
 int splits_command(int argc, char **argv) {
-    const plain_request *request =
+    plain_request *request =
         parse_plain_request(argc, argv,
                             "Show how the input is cut into splits.\v"
                             "Examples:\n"
                             "  splitscan splits --block-size 128M big.csv\n"
                             "  splitscan splits --combine --max-split-size 1G --json logs/",
                             "Print a line of JSON for each split", true);
-    const input_request *inputs = &request->inputs;
-    splitscan_plan *plan = plan_inputs(inputs);
+    job_request *wanted = &request->job;
+    splitscan_plan *plan = plan_job(wanted);
     if (!request->json)
         printf("%7s %14s %14s  %s\n", "split", "start", "length", "path");
-    size_t end = inputs->one_split ? inputs->split + 1 : splitscan_plan_split_count(plan);
-    for (size_t split = inputs->split; split < end; split++)
+    size_t end = wanted->one_split ? wanted->split + 1 : splitscan_plan_split_count(plan);
+    for (size_t split = wanted->split; split < end; split++)
         (request->json ? print_json : print_rows)(plan, split);
     splitscan_plan_free(plan);
     return STATUS_OK;

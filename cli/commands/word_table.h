@@ -1,7 +1,7 @@
 /* Counts of words, in a hash table with linear probing. Zeroed, it is empty. */
 #pragma once
 
-#include "common/program.h"
+#include "common/memory.h"
 
 /* Words of up to this many bytes are held in their entry, and compared and hashed as two numbers. */
 #define SHORT_WORD 16

@@ -1,6 +1,8 @@
 /* Hadoop's classic example on splitscan_run(). The map step counts into a table that belongs to its thread,
  * so it needs no lock; the reduce step merges the tables. */
 #include "commands.h"
+#include "common/messages.h"
+#include "plain_request.h"
 #include "word_table.h"
 
 #include <errno.h>
@@ -37,7 +39,7 @@ static void print_counts(const word_table *table) {
 }
 
 int wordcount_command(int argc, char **argv) {
-    const input_request *inputs =
+    job_request *request =
         &parse_plain_request(
              argc, argv,
              "Print each word, a tab and its count, sorted bytewise. Words end at space, tab, LF, CR, "
@@ -45,13 +47,13 @@ int wordcount_command(int argc, char **argv) {
              "Examples:\n"
              "  splitscan wordcount books/ | sort -k2,2nr | head",
              NULL, true)
-             ->inputs;
-    splitscan_plan *plan = plan_inputs(inputs);
+             ->job;
+    splitscan_plan *plan = plan_job(request);
     word_job words = {.only_line_ends_between =
-                          !inputs->options.delimiter && !inputs->options.max_line_length};
+                          !request->inputs.options.delimiter && !request->inputs.options.max_line_length};
     splitscan_job job = {
         .context = &words, .state_size = sizeof(word_table), .on_batch = map, .on_worker_end = reduce};
-    run_job(inputs, plan, job, false);
+    run_job(request, plan, job, false);
     word_table_sort(&words.total);
     print_counts(&words.total);
     word_table_free(&words.total);

@@ -58,9 +58,19 @@ typedef enum splitscan_status {
     SPLITSCAN_CANCELLED /* a job's callback returned false */
 } splitscan_status;
 
+/* The option that a message points to, so that a program can add its own name for it. */
+typedef enum splitscan_remedy {
+    SPLITSCAN_REMEDY_NONE,
+    SPLITSCAN_REMEDY_NO_CODEC,       /* codec "none" */
+    SPLITSCAN_REMEDY_DEFLATE,        /* codec "deflate" */
+    SPLITSCAN_REMEDY_SUBDIRECTORIES, /* recursive, or ignore_subdirs */
+    SPLITSCAN_REMEDY_MAX_LINE_LENGTH
+} splitscan_remedy;
+
 typedef struct splitscan_error {
     splitscan_status status;
-    char message[8188]; /* one line with the path, the cause and, where it has one, the offset */
+    char message[8184]; /* one line with the path, the cause and, where it has one, the offset */
+    splitscan_remedy remedy;
 } splitscan_error;
 
 /* ---- Options ---- */
@@ -286,6 +296,10 @@ typedef struct splitscan_progress {
 
 /* How far the reader has come since it was last started. */
 splitscan_progress splitscan_reader_progress(const splitscan_reader *reader);
+
+/* What lies between the stored bytes of the reader's input and its text, outermost first: "gzip", or
+ * "zstd+UTF-16". NULL where the stored bytes are the text. Valid from a start to the next read. */
+const char *splitscan_reader_decoding(const splitscan_reader *reader);
 
 /* ---- Parallel jobs ---- */
 

@@ -1,5 +1,6 @@
 /* Parallel jobs: workers take tasks in plan order, each with a reader of its own. */
 #include "job/tasks.h"
+#include "plugin/options.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -175,8 +176,10 @@ static void run_workers(job_run *run) {
 splitscan_status splitscan_run(const splitscan_plan *plan, const splitscan_job *job,
                                const splitscan_options *options, splitscan_progress *totals,
                                splitscan_error *error) {
-    error_clear(error);
-    splitscan_options chosen = options_or_defaults(options);
+    splitscan_options chosen;
+    if (!options_take(options, &chosen, error) ||
+        !check_reserved(job->reserved, COUNT_OF(job->reserved), "job", error))
+        return error->status;
     job_run run = {
         .job = job, .stop_from = NO_TASK, .error = error, .progress_lock = PTHREAD_MUTEX_INITIALIZER};
     crew_init(&run.crew);

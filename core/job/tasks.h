@@ -2,7 +2,7 @@
  * range gives the same records, so tasks need not follow the splits. */
 #pragma once
 
-#include "plugin/options.h"
+#include "plugin/backend.h"
 #include "read/reader.h"
 
 typedef struct {

@@ -66,8 +66,9 @@ static bool add_described(splitscan_plan *plan, const splitscan_file *file, spli
 
 splitscan_plan *splitscan_plan_files(const splitscan_file *files, size_t count,
                                      const splitscan_options *options, splitscan_error *error) {
-    error_clear(error);
-    splitscan_options chosen = options_or_defaults(options);
+    splitscan_options chosen;
+    if (!options_take(options, &chosen, error))
+        return NULL;
     splitscan_plan *plan = allocate(1, sizeof *plan, error);
     bool filled = plan;
     for (size_t i = 0; filled && i < count; i++)

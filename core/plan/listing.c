@@ -151,8 +151,9 @@ static bool add_inputs(walk_entry *inputs, const char *const *names, size_t coun
 
 splitscan_plan *splitscan_plan_paths(const char *const *paths, size_t count, const splitscan_options *options,
                                      splitscan_error *error) {
-    error_clear(error);
-    splitscan_options chosen = options_or_defaults(options);
+    splitscan_options chosen;
+    if (!options_take(options, &chosen, error))
+        return NULL;
     splitscan_plan *plan = allocate(1, sizeof *plan, error);
     walk_entry inputs = {0};
     bool filled =

@@ -1,7 +1,8 @@
 /* Cutting files into splits, as FileInputFormat and CombineFileInputFormat do. */
 #include "plan/plan.h"
 
-#include "plugin/options.h"
+#include "plugin/backend.h"
+#include "support/array.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>
@@ -13,11 +14,12 @@
 bool plan_add_file(splitscan_plan *plan, char *path, const file_facts *facts, splitscan_error *error) {
     if (!path)
         return FAIL_MEMORY(error);
-    if (!array_make_room(&plan->files, plan->file_count, sizeof *plan->files, error)) {
+    planned_file *file = ARRAY_APPEND(plan->files, plan->file_count);
+    if (!file) {
         free(path);
-        return false;
+        return FAIL_MEMORY(error);
     }
-    plan->files[plan->file_count++] = (planned_file){.path = path, .facts = *facts};
+    *file = (planned_file){.path = path, .facts = *facts};
     return true;
 }
 
@@ -62,10 +64,11 @@ static bool cut_file(splitscan_plan *plan, size_t index, int64_t size, bool comb
     do {
         if (file->blocks && file->facts.length && !block_at(file, (uint64_t)start))
             return FAIL(error, ARGUMENT, "%s: no block holds offset %" PRId64, file->path, start);
-        if (!array_make_room(&plan->ranges, plan->range_count, sizeof *plan->ranges, error))
-            return false;
+        planned_range *range = ARRAY_APPEND(plan->ranges, plan->range_count);
+        if (!range)
+            return FAIL_MEMORY(error);
         int64_t length = next_length(file->facts.length - start, size, combine);
-        plan->ranges[plan->range_count++] = (planned_range){.file = index, .start = start, .length = length};
+        *range = (planned_range){.file = index, .start = start, .length = length};
         start += length;
     } while (start < file->facts.length);
     return true;

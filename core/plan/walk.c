@@ -2,7 +2,8 @@
  * call of the filter, is made on the calling thread and in order. */
 #include "plan/walk.h"
 
-#include "plugin/options.h"
+#include "plugin/backend.h"
+#include "support/array.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -33,11 +34,12 @@ bool is_hidden(const char *name) {
 }
 
 bool walk_add_child(walk_entry *parent, char *path, splitscan_error *error) {
-    if (!path || !array_make_room(&parent->children, parent->child_count, sizeof *parent->children, error)) {
+    walk_entry *child = path ? ARRAY_APPEND(parent->children, parent->child_count) : NULL;
+    if (!child) {
         free(path);
         return FAIL_MEMORY(error);
     }
-    parent->children[parent->child_count++] = (walk_entry){.path = path, .parent = parent};
+    *child = (walk_entry){.path = path, .parent = parent};
     return true;
 }
 
@@ -111,9 +113,10 @@ static void list_directory(walk_entry *directory) {
 }
 
 static bool list_add(entry_list *list, walk_entry *entry, splitscan_error *error) {
-    if (!array_make_room(&list->entries, list->count, sizeof(walk_entry *), error))
-        return false;
-    list->entries[list->count++] = entry;
+    walk_entry **slot = ARRAY_APPEND(list->entries, list->count);
+    if (!slot)
+        return FAIL_MEMORY(error);
+    *slot = entry;
     return true;
 }
 
@@ -144,9 +147,8 @@ static bool judge(walk_entry *entry, const splitscan_options *options, entry_lis
         return check_no_loop(entry, error) && list_add(directories, entry, error);
     entry->left_out = true;
     return options->ignore_subdirs ||
-           FAIL(error, IO,
-                "%s: a subdirectory: enter it with --recursive, or pass over it with --ignore-subdirs",
-                entry->path);
+           FAIL_WITH_REMEDY(error, IO, SUBDIRECTORIES,
+                            "%s: a subdirectory: list recursively, or ignore subdirectories", entry->path);
 }
 
 /* Examines the children of `directories`, and replaces the list with the directories among them, listed. */

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "support/base.h"
+#include "support/memory.h"
 
 typedef struct {
     size_t length; /* 0: LF, CR and CR LF */

@@ -1,28 +1,10 @@
-/* Turning the caller's options into rows of the tables. */
+/* The caller's options, checked once where they enter the library. */
 #pragma once
 
-#include "plugin/registry.h"
+#include "support/error.h"
 
-typedef struct {
-    const source_row *source;
-    const scanner_row *scanner;
-    source_settings settings; /* as given: 0 leaves a setting to the source */
-    unsigned threads;         /* as given */
-    bool automatic;
-} backend_choice;
+/* Stores the options, or the defaults for NULL. Also clears the error, as every public call must. */
+bool options_take(const splitscan_options *given, splitscan_options *options, splitscan_error *error);
 
-splitscan_options options_or_defaults(const splitscan_options *options);
-
-/* Fails for a source or scanner that is not built, or that the CPU cannot run. */
-bool backend_choose(const splitscan_options *options, backend_choice *backend, splitscan_error *error);
-source_settings backend_settings(const backend_choice *backend, const source_type *source);
-bool job_thread_count(const splitscan_options *options, unsigned *threads, splitscan_error *error);
-
-typedef struct {
-    bool by_suffix;
-    const codec_row *row; /* otherwise; NULL for "none" */
-} codec_choice;
-
-bool codec_choose(const splitscan_options *options, codec_choice *codec, splitscan_error *error);
-/* NULL for plain text. */
-const codec_row *codec_of(const codec_choice *codec, const char *path);
+/* A program built for a later version may have set a field that this one would ignore. */
+bool check_reserved(const uint64_t *reserved, size_t count, const char *owner, splitscan_error *error);

@@ -1,7 +1,7 @@
 /* Where bytes are stored: a file, a pipe, memory or the caller's callback. */
 #pragma once
 
-#include "support/base.h"
+#include "support/memory.h"
 
 /* File systems reuse inode numbers at once, so the birth time is part of a file's identity. */
 typedef struct {

@@ -2,7 +2,7 @@
  * codec are kept from one input to the next. */
 #pragma once
 
-#include "plugin/options.h"
+#include "plugin/backend.h"
 
 typedef struct {
     const source_type *type;

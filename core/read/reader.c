@@ -1,6 +1,7 @@
 /* The public reader: it takes the pipeline and the cutter through one range after another. */
 #include "read/reader.h"
 
+#include "plugin/options.h"
 #include "read/pipeline.h"
 #include "records/lines.h"
 
@@ -48,8 +49,9 @@ static bool create_scanner(splitscan_reader *reader, splitscan_error *error) {
 }
 
 splitscan_reader *splitscan_reader_new(const splitscan_options *options, splitscan_error *error) {
-    error_clear(error);
-    splitscan_options chosen = options_or_defaults(options);
+    splitscan_options chosen;
+    if (!options_take(options, &chosen, error))
+        return NULL;
     /* Most of a reader is arrays that a small file never touches, so only the rest is zeroed. */
     splitscan_reader *reader = malloc(sizeof *reader);
     if (!reader) {
@@ -79,7 +81,9 @@ void splitscan_close(splitscan_reader *reader) {
 
 splitscan_status splitscan_backend_probe(const splitscan_options *options, splitscan_backend_info *info,
                                          splitscan_error *error) {
-    splitscan_options chosen = options_or_defaults(options);
+    splitscan_options chosen;
+    if (!options_take(options, &chosen, error))
+        return error->status;
     splitscan_reader *reader = splitscan_reader_new(&chosen, error);
     if (reader && job_thread_count(&chosen, &info->threads, error)) {
         const backend_choice *backend = &reader->pipeline.backend;
@@ -304,4 +308,8 @@ splitscan_progress splitscan_reader_progress(const splitscan_reader *reader) {
         progress.bytes_done += (uint64_t)(MIN(MAX(position, reader->start), reader->end) - reader->start);
     }
     return progress;
+}
+
+const char *splitscan_reader_decoding(const splitscan_reader *reader) {
+    return reader->pipeline.codec ? reader->pipeline.codec->name : NULL;
 }

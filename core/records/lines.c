@@ -55,10 +55,11 @@ static bool exceeds_max_line_length(const record_cutter *cutter, int64_t size) {
 }
 
 static bool fail_too_long(const record_cutter *cutter, splitscan_error *error) {
-    return FAIL(error, LIMIT,
-                "the record at offset %" PRId64
-                " reaches the limit of 2 GiB: check the delimiter, or set a max line length to skip it",
-                cutter->record_start);
+    return FAIL_WITH_REMEDY(
+        error, LIMIT, MAX_LINE_LENGTH,
+        "the record at offset %" PRId64
+        " reaches the limit of 2 GiB: check the delimiter, or set a max line length to skip it",
+        cutter->record_start);
 }
 
 static bool check_unterminated(record_cutter *cutter, splitscan_error *error) {

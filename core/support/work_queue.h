@@ -2,7 +2,7 @@
  * others have posted, which is how one bzip2 file keeps all threads busy. */
 #pragma once
 
-#include "support/base.h"
+#include "support/memory.h"
 
 #include <pthread.h>
 #include <sys/queue.h>

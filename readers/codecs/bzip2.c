@@ -2,6 +2,7 @@
  * positions. An index of the blocks seen so far maps between positions and compressed offsets. */
 #include "bzip2_chain.h"
 #include "decoder.h"
+#include "support/array.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -27,9 +28,10 @@ typedef struct {
 } bzip2_stream;
 
 static bool insert_place(bzip2_stream *self, size_t index, block_place place, splitscan_error *error) {
-    if (!array_make_room(&self->places, self->place_count, sizeof *self->places, error))
-        return false;
-    memmove(self->places + index + 1, self->places + index, (self->place_count++ - index) * sizeof place);
+    const block_place *last = ARRAY_APPEND(self->places, self->place_count);
+    if (!last)
+        return FAIL_MEMORY(error);
+    memmove(self->places + index + 1, self->places + index, (self->place_count - 1 - index) * sizeof place);
     self->places[index] = place;
     return true;
 }

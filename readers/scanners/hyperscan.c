@@ -1,9 +1,9 @@
 /* Hyperscan in block mode. */
 #include "../lazy_library.h"
 #include "candidates.h"
+#include "support/escape.h"
 
 #include <hs.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 /* Hyperscan matches at most this much of a delimiter; confirm_candidates() compares the rest. */
@@ -73,9 +73,10 @@ static void destroy(void *state) {
 
 /* Hex escapes, because the literal API of 5.4.0 and 5.4.1 mishandles NUL. */
 static bool compile(compiled_pattern *pattern, const record_delimiter *delimiter, splitscan_error *error) {
-    char expression[4 * LONGEST_PATTERN + 1] = "[\\r\\n]";
-    for (size_t i = 0; i < MIN(delimiter->length, LONGEST_PATTERN); i++)
-        sprintf(expression + 4 * i, "\\x%02x", delimiter->bytes[i]);
+    char expression[ESCAPED_SIZE(LONGEST_PATTERN)] = "[\\r\\n]";
+    if (delimiter->length)
+        escape_bytes(expression, sizeof expression, delimiter->bytes, MIN(delimiter->length, LONGEST_PATTERN),
+                     ESCAPE_ALL);
     hs_compile_error_t *failure;
     if (library.hs_compile(expression, 0, HS_MODE_BLOCK, NULL, &pattern->database, &failure) != HS_SUCCESS) {
         (void)FAIL(error, UNAVAILABLE, "Hyperscan cannot compile the delimiter: %s", failure->message);

@@ -1,7 +1,7 @@
 /* Surviving SIGBUS in our own mappings, as splitscan.h describes. */
 #pragma once
 
-#include "support/base.h"
+#include "support/memory.h"
 
 typedef struct mapping_guard mapping_guard;
 

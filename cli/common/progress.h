@@ -1,0 +1,9 @@
+/* Showing how far a command has come. */
+#pragma once
+
+#include <stdbool.h>
+
+/* A line on standard error that the next replaces, on a terminal only. */
+void show_progress(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void clear_progress(void);
+extern bool progress_wanted; /* true at first */

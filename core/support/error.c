@@ -1,0 +1,37 @@
+/* Composing the message of an error. */
+#include "error.h"
+
+#include "escape.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <string.h>
+
+void error_set(splitscan_error *error, splitscan_status status, const char *format, ...) {
+    char text[sizeof error->message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    error->status = status;
+    error->remedy = SPLITSCAN_REMEDY_NONE;
+    /* Names may hold line breaks and terminal codes; a message stays one line of text. */
+    escape_bytes(error->message, sizeof error->message, text, strlen(text), ESCAPE_CONTROLS);
+}
+
+void error_set_errno(splitscan_error *error, int number, const char *format, ...) {
+    char text[sizeof error->message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    char cause[128];
+    error_set(error, number == ENOMEM ? SPLITSCAN_ERROR_MEMORY : SPLITSCAN_ERROR_IO, "%s: %s", text,
+              strerror_r(number, cause, sizeof cause));
+}
+
+void error_name(splitscan_error *error, const char *path) {
+    splitscan_remedy remedy = error->remedy;
+    error_set(error, error->status, "%.4096s: %s", path, error->message);
+    error->remedy = remedy;
+}
