@@ -2,6 +2,7 @@
 
 #include "common/memory.h"
 #include "common/messages.h"
+#include "common/progress.h"
 #include "output_file.h"
 #include "process.h"
 

@@ -4,6 +4,7 @@
 #include "common/arguments.h"
 #include "common/memory.h"
 #include "common/messages.h"
+#include "common/progress.h"
 #include "library_pass.h"
 #include "process.h"
 #include "selection.h"

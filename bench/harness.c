@@ -1,6 +1,7 @@
 #include "harness.h"
 #include "common/memory.h"
 #include "common/messages.h"
+#include "common/progress.h"
 #include "common/text.h"
 
 #include "machine.h"

@@ -3,6 +3,8 @@
 
 #include "common/text.h"
 
+#include <splitscan.h>
+
 /* `path` lies on the file system under test. */
 json_t *describe_machine(const char *path);
 

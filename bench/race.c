@@ -1,6 +1,7 @@
 #include "race.h"
 #include "common/memory.h"
 #include "common/messages.h"
+#include "common/progress.h"
 #include "common/text.h"
 
 #include "library_pass.h"

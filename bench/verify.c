@@ -2,6 +2,7 @@
 #include "common/arguments.h"
 #include "common/memory.h"
 #include "common/messages.h"
+#include "common/progress.h"
 #include "library_pass.h"
 #include "selection.h"
 

@@ -1,6 +1,7 @@
 #include "workload.h"
 #include "common/memory.h"
 #include "common/messages.h"
+#include "common/progress.h"
 
 #include "reference.h"
 
