@@ -3,16 +3,16 @@ target_include_directories(splitscan_datasets PUBLIC ../datasets)
 target_link_libraries(splitscan_datasets PRIVATE splitscan_settings)
 
 # What stored runs are read, judged and shown with. The tests link it too.
-add_library(splitscan_results STATIC results.c standings.c statistics.c verdict.c
+add_library(splitscan_results STATIC analysis/results.c analysis/ranking.c analysis/statistics.c analysis/verdict.c
   report/charts.c report/html.c report/markdown.c report/plots.c report/sections.c report/texts.c)
 target_include_directories(splitscan_results PUBLIC .)
 target_link_libraries(splitscan_results PUBLIC splitscan_program splitscan_datasets m)
 
 set(CMAKE_CXX_STANDARD 17)
 add_executable(splitscan-bench
-  main.c ceilings.c compare.c contender.c contests.c data_files.c gate.c gen.c harness.c library_pass.c machine.c
-  output_file.c page_cache.c peer_hadoop.c peers.c pick.c process.c race.c run.c selection.c shim.cpp verify.c
-  workload.c report/report.c)
+  main.c subjects/ceilings.c commands/compare.c subjects/subject.c subjects/programs.c workload/data_files.c commands/gate.c commands/gen.c measure/harness.c subjects/library.c measure/machine.c
+  system/output_file.c measure/page_cache.c subjects/peer_hadoop.c subjects/peers.c commands/pick.c system/process.c measure/tuner.c commands/run.c commands/selection.c measure/shim.cpp commands/verify.c
+  workload/workload.c commands/report.c)
 target_include_directories(splitscan-bench SYSTEM PRIVATE ${XXHASH_INCLUDE_DIRS})
 target_link_libraries(splitscan-bench PRIVATE splitscan_results splitscan_reference benchmark::benchmark)
 
@@ -24,8 +24,8 @@ function(add_optional_row name source)
     target_link_libraries(splitscan-bench PRIVATE ${SPLITSCAN_${name}_LIBRARY})
   endif()
 endfunction()
-add_optional_row(HYPERSCAN peer_hyperscan.c)
-add_optional_row(URING ceiling_direct.c)
+add_optional_row(HYPERSCAN subjects/peer_hyperscan.c)
+add_optional_row(URING subjects/ceiling_direct.c)
 
 set(versions "Google Benchmark ${benchmark_VERSION}, ")
 foreach(dependency IN ITEMS HYPERSCAN:libhs URING:liburing ISAL:libisal ZSTD:libzstd SNAPPY:snappy LZ4:liblz4)
@@ -36,5 +36,5 @@ foreach(dependency IN ITEMS HYPERSCAN:libhs URING:liburing ISAL:libisal ZSTD:lib
     string(APPEND versions "${module} ${VERSION_OF_${name}_VERSION}, ")
   endif()
 endforeach()
-set_source_files_properties(machine.c PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(measure/machine.c PROPERTIES COMPILE_DEFINITIONS
   "BUILD_LIBRARIES=\"${versions}\";BUILD_TYPE=\"${CMAKE_BUILD_TYPE}\";BUILD_COMPILER=\"${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}\"")

@@ -1,4 +1,4 @@
-#include "commands.h"
+#include "commands/commands.h"
 #include "common/program.h"
 
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "verdict.h"
+#include "analysis/verdict.h"
 
 #include "support.h"
 

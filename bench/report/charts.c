@@ -1,7 +1,7 @@
-#include "charts.h"
+#include "report/charts.h"
 #include "common/memory.h"
 
-#include "report.h"
+#include "report/report.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Drawing SVG. Values are in GB/s. Each call writes one image, and frees its chart's arrays. */
 #pragma once
 
-#include "statistics.h"
+#include "analysis/statistics.h"
 
 #include <stdbool.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 #include "common/text.h"
-#include "report.h"
+#include "report/report.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* Markdown as GitHub reads it. */
 #include "common/text.h"
-#include "report.h"
+#include "report/report.h"
 
 #include <ctype.h>
 #include <stdlib.h>

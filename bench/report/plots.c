@@ -1,8 +1,8 @@
 /* Which figures go into which chart. */
-#include "charts.h"
 #include "common/memory.h"
 #include "common/messages.h"
-#include "report.h"
+#include "report/charts.h"
+#include "report/report.h"
 
 #include <stdlib.h>
 #include <string.h>

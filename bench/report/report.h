@@ -2,8 +2,8 @@
  * their own escaping. */
 #pragma once
 
+#include "analysis/ranking.h"
 #include "common/memory.h"
-#include "standings.h"
 
 typedef struct {
     const run_results *runs;

@@ -1,5 +1,5 @@
 #include "common/memory.h"
-#include "report.h"
+#include "report/report.h"
 
 #include <math.h>
 #include <stdlib.h>

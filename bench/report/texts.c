@@ -1,5 +1,5 @@
 #include "common/memory.h"
-#include "report.h"
+#include "report/report.h"
 
 static text_list kept_texts;
 

@@ -1,6 +1,6 @@
 /* A result file is refused, or can be ranked, judged and turned into every kind of report. */
+#include "analysis/verdict.h"
 #include "report/report.h"
-#include "verdict.h"
 
 #include "fuzz.h"
 

@@ -1,0 +1,55 @@
+/* How the rows of a run stand against each other. The table and the reports both show these figures. */
+#pragma once
+
+#include "analysis/results.h"
+
+/* The rows of one dataset in one state of the cache. Those in a JVM are a group of their own. */
+typedef struct {
+    const run_results *run;
+    const result_dataset *dataset;
+    bool cold;
+    bool in_jvm;
+    const result_row **rows;
+    size_t count;
+    /* Each may be NULL */
+    const result_row *winner;  /* among the backends */
+    const result_row *subject; /* `auto` on the fewest threads, through the first interface */
+    const result_row *best_peer;
+    const result_row *ceiling;
+    const result_row *plainest; /* read+scalar */
+} standing;
+
+typedef struct {
+    standing *groups;
+    size_t count;
+} standings;
+
+/* Adds the run's groups. */
+void standings_add(standings *all, const run_results *run);
+void standings_free(standings *all);
+
+double mean_record_size(const result_dataset *data);
+
+/* Texts to free. */
+char *group_title(const standing *group);
+char *row_label(const result_row *row);
+/* As "4x peer: met"; empty where there is no target. */
+char *target_verdict(const standing *group);
+
+enum {
+    FIGURE_TIME,
+    FIGURE_SPREAD,
+    FIGURE_RATE,
+    FIGURE_RECORDS,
+    FIGURE_PEER,
+    FIGURE_CEILING,
+    FIGURE_CPU,
+    FIGURE_COLUMNS
+};
+extern const char *const figure_headings[FIGURE_COLUMNS];
+typedef struct {
+    char text[FIGURE_COLUMNS][24];
+} row_figures;
+row_figures figures_of(const standing *group, const result_row *row);
+
+void print_results(const run_results *run);

@@ -1,0 +1,54 @@
+/* Whether a new build is slower than an old one. gate and compare both judge through this. */
+#pragma once
+
+#include "analysis/results.h"
+#include "analysis/statistics.h"
+
+#define DEFAULT_THRESHOLD 0.05
+/* The chance that any interval of a whole comparison misses its true value. */
+#define FALSE_ALARM_RATE 0.05
+
+typedef enum {
+    VERDICT_SAME,
+    VERDICT_FASTER,
+    VERDICT_SLIGHTLY_SLOWER, /* significant, but within the threshold */
+    VERDICT_ADDED,
+    VERDICT_UNDECIDED, /* the interval holds both no change and the threshold */
+    VERDICT_REGRESSION,
+    VERDICT_WRONG,
+    VERDICT_VANISHED
+} verdict_kind;
+
+typedef struct {
+    char *name;
+    double *old_rates; /* in pairs */
+    double *new_rates;
+    size_t count;
+    interval slowdown; /* the new time over the old */
+    verdict_kind verdict;
+} judged_row;
+
+typedef struct {
+    judged_row *rows;
+    size_t count;
+    double threshold;
+} comparison;
+
+/* Finds the row, or adds it as undecided. */
+judged_row *comparison_row(comparison *all, const char *name);
+void add_pair(judged_row *row, double old_rate, double new_rate);
+
+/* Gives the verdict that needs no statistics, if the row lacks a figure on either side. NULL stands for a
+ * side that does not have it. Returns false if both sides have figures. */
+bool judge_absence(comparison *all, const char *name, const result_row *old_row, const result_row *new_row);
+
+/* Judges a row that has pairs. The confidence allows for every row being looked at `looks` times. */
+void judge_pairs(const comparison *all, judged_row *row, size_t looks);
+/* Whether more pairs could still change if the row passes. */
+bool is_open(const comparison *all, const judged_row *row);
+
+/* Prints the table, frees the comparison and returns the exit status. */
+int conclude(comparison *all);
+
+/* Reads "5" or "5%". */
+double parse_threshold(const char *text);

@@ -1,0 +1,114 @@
+#include "analysis/verdict.h"
+#include "commands/commands.h"
+#include "common/arguments.h"
+#include "common/memory.h"
+#include "common/messages.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct {
+    const char *paths[2];
+    double threshold;
+} compare_request;
+
+#define OPTION_THRESHOLD 0x100
+
+static error_t parse_option(int key, char *argument, struct argp_state *state) {
+    compare_request *request = state->input;
+    if (key == ARGP_KEY_ARG && state->arg_num < 2)
+        request->paths[state->arg_num] = argument;
+    else if (key == OPTION_THRESHOLD)
+        request->threshold = parse_threshold(argument);
+    else
+        return ARGP_ERR_UNKNOWN;
+    return 0;
+}
+
+static const struct argp parser = {
+    (const struct argp_option[]){
+        {"threshold", OPTION_THRESHOLD, "PERCENT", .doc = "The slowdown that matters (default: 5)"},
+        {0},
+    },
+    parse_option, "OLD.json NEW.json",
+    .doc =
+        "Judge two stored runs, using their ceilings to allow for drift of the machine.\v"
+        "Exit status: 1 for a regression, a wrong answer or a row that vanished; 3 where the CPUs or the datasets "
+        "differ, or a row is too noisy to tell.\n\n"
+        "Examples:\n"
+        "  splitscan-bench compare baseline.json run.json"};
+
+/* Prints each difference that makes the runs incomparable. */
+static bool are_comparable(const run_results *old_run, const run_results *new_run) {
+    bool comparable = strcmp(machine_fact(old_run, "cpu"), machine_fact(new_run, "cpu")) == 0;
+    if (!comparable)
+        complain("the CPUs differ: %s has %s, and %s has %s", old_run->label, machine_fact(old_run, "cpu"),
+                 new_run->label, machine_fact(new_run, "cpu"));
+    for (size_t i = 0; i < old_run->dataset_count; i++) {
+        const result_dataset *was = &old_run->datasets[i];
+        const result_dataset *is = results_dataset(new_run, was->name);
+        const char *difference = !is                                                    ? "is missing"
+                                 : is->bytes != was->bytes                              ? "has another size"
+                                 : !answer_matches(&is->expected, &was->expected, true) ? "has other records"
+                                                                                        : NULL;
+        if (difference)
+            complain("the datasets differ: %s %s in %s", was->name, difference, new_run->label);
+        comparable &= !difference;
+    }
+    return comparable;
+}
+
+/* How much faster the machine itself was in the new run, by the ceilings beside this row. */
+static double drift(const run_results *old_run, const run_results *new_run, const result_row *row) {
+    double log_sum = 0;
+    double ceilings = 0;
+    for (const result_row *was = old_run->rows; was < old_run->rows + old_run->row_count; was++) {
+        if (was->role != ROLE_CEILING || was->dataset != row->dataset || was->cold != row->cold ||
+            !was->count)
+            continue;
+        const result_row *is = results_row(new_run, was->name);
+        if (is && is->count) {
+            log_sum += log(is->median / was->median);
+            ceilings++;
+        }
+    }
+    return ceilings > 0 ? exp(log_sum / ceilings) : 1;
+}
+
+static void pair_rows(comparison *all, const run_results *old_run, const run_results *new_run) {
+    for (const result_row *was = old_run->rows; was < old_run->rows + old_run->row_count; was++) {
+        const result_row *is = results_row(new_run, was->name);
+        if (was->role != ROLE_BACKEND || judge_absence(all, was->name, was, is))
+            continue;
+        judged_row *row = comparison_row(all, was->name);
+        double machine_speed = drift(old_run, new_run, was);
+        for (size_t i = 0; i < MIN(was->count, is->count); i++)
+            add_pair(row, was->rates[i], is->rates[i] / machine_speed);
+    }
+    for (const result_row *is = new_run->rows; is < new_run->rows + new_run->row_count; is++)
+        if (is->role == ROLE_BACKEND && !results_row(old_run, is->name))
+            judge_absence(all, is->name, NULL, is);
+}
+
+int compare_command(int argc, char **argv) {
+    compare_request request = {.threshold = DEFAULT_THRESHOLD};
+    argp_parse(&parser, argc, argv, 0, NULL, &request);
+    if (!request.paths[1])
+        die(STATUS_USAGE, "compare needs two result files, the old and the new");
+    run_results old_run = results_load(request.paths[0]);
+    run_results new_run = results_load(request.paths[1]);
+    int status = STATUS_NO_VERDICT;
+    if (are_comparable(&old_run, &new_run)) {
+        comparison all = {.threshold = request.threshold};
+        pair_rows(&all, &old_run, &new_run);
+        for (size_t i = 0; i < all.count; i++)
+            judge_pairs(&all, &all.rows[i], 1);
+        printf("The new rates are adjusted for the drift of the ceilings beside them.\n\n");
+        status = conclude(&all);
+    } else {
+        printf("NO VERDICT: the runs cannot be compared.\n");
+    }
+    results_free(&old_run);
+    results_free(&new_run);
+    return status;
+}

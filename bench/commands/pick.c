@@ -1,0 +1,263 @@
+#include "commands/commands.h"
+#include "commands/selection.h"
+#include "common/arguments.h"
+#include "common/memory.h"
+#include "common/messages.h"
+#include "measure/page_cache.h"
+#include "measure/tuner.h"
+#include "subjects/library.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define DEFAULT_BUDGET 30
+/* Samples are made of whole splits. */
+#define SAMPLING_SPLIT_SIZE (8 * MIB)
+#define RESIDENCY_SAMPLE (4096 * MIB)
+
+typedef struct {
+    input_request inputs;
+    const char *cache;
+    double budget;
+    bool by_cpu_time;
+    bool quiet;
+    bool list;
+} pick_request;
+
+enum {
+    OPTION_CACHE = 0x100,
+    OPTION_BUDGET,
+    OPTION_MINIMISE,
+    OPTION_LIST
+};
+
+static double parse_seconds(const char *text) {
+    char *rest;
+    double seconds = strtod(text, &rest);
+    if (rest == text || rest[*rest == 's'] || !(seconds > 0 && seconds < 1e6))
+        die(STATUS_USAGE, "--budget: '%s' must be a number of seconds above 0", text);
+    return seconds;
+}
+
+static error_t parse_option(int key, char *argument, struct argp_state *state) {
+    pick_request *request = state->input;
+    if (key == ARGP_KEY_INIT)
+        state->child_inputs[0] = &request->inputs;
+    else if (key == OPTION_CACHE)
+        request->cache = parse_choice("--cache", argument, "warm", "cold") ? "cold" : "warm";
+    else if (key == OPTION_BUDGET)
+        request->budget = parse_seconds(argument);
+    else if (key == OPTION_MINIMISE)
+        request->by_cpu_time = parse_choice("--minimise", argument, "wall", "cpu");
+    else if (key == 'j')
+        request->inputs.options.threads =
+            (unsigned)parse_size("--threads", argument, 1, SPLITSCAN_MAX_THREADS);
+    else if (key == 'q')
+        request->quiet = true;
+    else if (key == OPTION_LIST)
+        request->list = true;
+    else
+        return ARGP_ERR_UNKNOWN;
+    return 0;
+}
+
+static const struct argp parser = {
+    (const struct argp_option[]){
+        {"cache", OPTION_CACHE, "STATE",
+         .doc = "warm or cold (default: cold, unless most of the input is resident)"},
+        {"budget", OPTION_BUDGET, "SECONDS", .doc = "Default: 30"},
+        {"minimise", OPTION_MINIMISE, "TIME", .doc = "wall (the default) or cpu"},
+        {"minimize", .flags = OPTION_ALIAS | OPTION_HIDDEN},
+        {"threads", 'j', "N", .doc = "Try at most this many (default: the CPUs that the process may use)"},
+        {"quiet", 'q', .doc = "Print only the winner's string"},
+        {"list", OPTION_LIST, .doc = "Print the candidates, and race none"},
+        {0},
+    },
+    parse_option, "PATH...",
+    "Find the fastest backend, buffer size, queue depth and thread count for your files.\v"
+    "A cold race drops these files, and no others, from the page cache.\n\n"
+    "Examples:\n"
+    "  splitscan-bench pick -r /data/logs\n"
+    "  export SPLITSCAN_BACKEND=$(splitscan-bench pick -q --minimise cpu big.csv)",
+    .children = (const struct argp_child[]){{.argp = &input_parser}, {0}}};
+
+typedef struct {
+    race *event;
+    contender model;
+    unsigned most_threads;
+    text_list unavailable;
+} entry_list;
+
+static void enter(entry_list *list, char *name, unsigned threads) {
+    entrant *added = APPEND(list->event->entrants, list->event->count);
+    *added = (entrant){.runner = list->model, .racing = true};
+    added->runner.name = name;
+    added->runner.threads = threads;
+}
+
+/* Takes over the backend's string. */
+static void enter_at_each_thread_count(entry_list *list, char *backend) {
+    for (unsigned power = 1; power < 2 * list->most_threads; power *= 2) {
+        unsigned threads = MIN(power, list->most_threads);
+        if (strcmp(backend, "auto") != 0 || threads < list->most_threads)
+            enter(list, format_text("%s,threads=%u", backend, threads), threads);
+    }
+    free(backend);
+}
+
+static bool is_available(entry_list *list, const char *source, const char *scanner,
+                         splitscan_backend_info *info) {
+    char *backend = format_text("%s+%s", source, scanner);
+    splitscan_error error;
+    bool available = probe_backend(backend, info, &error);
+    if (!available)
+        *APPEND(list->unavailable.items, list->unavailable.count) = checked(strdup(error.message));
+    free(backend);
+    return available;
+}
+
+static void enter_tunings(entry_list *list, const splitscan_backend_info *info) {
+    const size_t buffers[] = {info->buffer / 4, info->buffer, info->buffer * 4};
+    const unsigned depths[] = {info->depth, MAX(info->depth / 2, 2), info->depth * 4};
+    for (size_t i = 0; i < COUNT_OF(buffers); i++) {
+        for (size_t k = buffers[i] == info->buffer; k < (info->depth ? COUNT_OF(depths) : 1); k++) {
+            char *depth = k ? format_text(",depth=%u", depths[k]) : NULL;
+            enter_at_each_thread_count(list, format_text("%s+%s,buffer=%zuK%s", info->source, info->scanner,
+                                                         buffers[i] / KIB, depth ? depth : ""));
+            free(depth);
+        }
+    }
+}
+
+/* In order of simplicity. Sources are tuned with the default's scanner, and scanners are tried on its source.
+ */
+static void enter_candidates(entry_list *list, const splitscan_backend_info *usual, bool threads_given) {
+    enter(list, threads_given ? format_text("auto,threads=%u", list->most_threads) : format_text("auto"),
+          list->most_threads);
+    enter_at_each_thread_count(list, format_text("auto"));
+    splitscan_backend_info *sources = NULL;
+    size_t source_count = 0;
+    splitscan_backend_info info;
+    for (size_t i = 0; splitscan_source_name(i); i++) {
+        if (!is_available(list, splitscan_source_name(i), usual->scanner, &info))
+            continue;
+        *APPEND(sources, source_count) = info;
+        enter_at_each_thread_count(list, format_text("%s+%s", info.source, info.scanner));
+    }
+    for (size_t i = 0; splitscan_scanner_name(i); i++)
+        if (strcmp(splitscan_scanner_name(i), usual->scanner) != 0 &&
+            is_available(list, usual->source, splitscan_scanner_name(i), &info))
+            enter_at_each_thread_count(list, format_text("%s+%s", info.source, info.scanner));
+    for (size_t i = 0; i < source_count; i++)
+        enter_tunings(list, &sources[i]);
+    free(sources);
+}
+
+/* Returns the reason, to free. */
+static char *choose_cache(const pick_request *request, workload *work, bool *cold) {
+    workload_sample(work, RESIDENCY_SAMPLE);
+    double resident = resident_share(work);
+    *cold = request->cache ? strcmp(request->cache, "cold") == 0 : resident >= 0 && resident <= 0.5;
+    if (request->cache)
+        return format_text("as --cache says");
+    if (resident < 0)
+        return format_text("as the kernel does not tell what is cached of files that you may not write");
+    return format_text("as %.0f%% of the input was resident", 100 * resident);
+}
+
+static void print_figures(const race *event, const entrant *winner) {
+    double gigabytes = (double)event->work->bytes / 1e9;
+    interval cost = typical_value(winner->costs, winner->rounds, RACE_CONFIDENCE);
+    if (event->by_cpu_time)
+        printf("Cost:        %.3f CPU s/GB (95%% interval %.3f to %.3f)\n", cost.estimate / gigabytes,
+               cost.low / gigabytes, cost.high / gigabytes);
+    else
+        printf("Speed:       %.2f GB/s (95%% interval %.2f to %.2f), %.1f M records/s\n",
+               gigabytes / cost.estimate, gigabytes / cost.high, gigabytes / cost.low,
+               (double)event->work->expected.records / cost.estimate / 1e6);
+    const entrant *usual = event->entrants;
+    interval lead = usual->rounds ? cost_ratio(usual, winner) : (interval){0};
+    if (winner == usual)
+        printf("Lead:        none over the default, which it is\n");
+    else if (usual->rounds)
+        printf("Lead:        %.2fx the default, %s (95%% interval %.2f to %.2f)\n", lead.estimate,
+               usual->runner.name, lead.low, lead.high);
+}
+
+static void print_others(const race *event, const entrant *winner, const text_list *unavailable) {
+    const entrant *fastest = race_fastest(event);
+    size_t raced = 0;
+    for (const entrant *one = event->entrants; one < event->entrants + event->count; one++) {
+        raced += one->heat_cost > 0;
+        if (one != winner && one->racing && is_tied(one, fastest))
+            printf("Tied:        %s (%.2fx the time)\n", one->runner.name, cost_ratio(one, winner).estimate);
+    }
+    for (size_t i = 0; i < unavailable->count; i++)
+        printf("Unavailable: %s\n", unavailable->items[i]);
+    const char *last_problem = "";
+    for (const entrant *one = event->entrants; one < event->entrants + event->count; one++)
+        if (one->problem && !one->wrong && strcmp(one->problem, last_problem) != 0)
+            printf("Unavailable: %s and the like: %s\n", one->runner.name, last_problem = one->problem);
+    printf("Raced:       %zu of %zu candidates on %.4g MiB, %s, in %.1f s\n", raced, event->count,
+           (double)event->work->bytes / MIB, event->work->is_sample ? "sampled evenly" : "the whole input",
+           wall_clock() - event->start);
+}
+
+static int announce(const pick_request *request, race *event, const text_list *unavailable,
+                    const char *cache_reason) {
+    const entrant *winner = race_winner(event);
+    bool any_wrong = false;
+    for (const entrant *one = event->entrants; one < event->entrants + event->count; one++) {
+        any_wrong |= one->wrong;
+        if (one->wrong)
+            complain("%s: %s", one->runner.name, one->problem);
+    }
+    if (!winner)
+        die(STATUS_FAILURE, "no backend read %s rightly", event->work->name);
+    if (request->quiet) {
+        puts(winner->runner.name);
+        return any_wrong;
+    }
+    printf("Deploy:      SPLITSCAN_BACKEND=%s (verified against the reference)\n", winner->runner.name);
+    printf("Cache:       %s, %s\n", winner->runner.cold ? "cold" : "warm", cache_reason);
+    print_figures(event, winner);
+    print_others(event, winner, unavailable);
+    return any_wrong;
+}
+
+int pick_command(int argc, char **argv) {
+    static pick_request request = {.budget = DEFAULT_BUDGET};
+    argp_parse(&parser, argc, argv, 0, NULL, &request);
+    input_request *inputs = &request.inputs;
+    if (!has_inputs(inputs))
+        die(STATUS_USAGE, "pick needs the files that you will read");
+    race event = {.by_cpu_time = request.by_cpu_time, .budget = request.budget, .start = wall_clock()};
+    inputs->options.max_split_size = MIN(inputs->options.max_split_size, SAMPLING_SPLIT_SIZE);
+    event.work = workload_new(name_of_inputs(inputs), &inputs->options, plan_inputs(inputs));
+
+    splitscan_backend_info usual;
+    splitscan_error error;
+    probe_backend("auto", &usual, &error);
+    entry_list list = {&event,
+                       {.interface = "job", .work = event.work, .pass = library_pass},
+                       .most_threads = inputs->options.threads ? inputs->options.threads : usual.threads};
+    char *cache_reason = choose_cache(&request, event.work, &list.model.cold);
+    enter_candidates(&list, &usual, inputs->options.threads);
+    int status = STATUS_OK;
+    if (!request.list) {
+        race_run(&event);
+        status = announce(&request, &event, &list.unavailable, cache_reason);
+    }
+    for (entrant *one = event.entrants; one < event.entrants + event.count; one++) {
+        if (request.list)
+            puts(one->runner.name);
+        free(one->runner.name);
+        free(one->problem);
+        free(one->costs);
+    }
+    free(event.entrants);
+    free(cache_reason);
+    free_texts(&list.unavailable);
+    workload_free(event.work);
+    return status;
+}

@@ -1,0 +1,275 @@
+#include "analysis/ranking.h"
+#include "commands/commands.h"
+#include "commands/selection.h"
+#include "common/arguments.h"
+#include "common/memory.h"
+#include "common/messages.h"
+#include "common/progress.h"
+#include "common/text.h"
+#include "measure/harness.h"
+#include "measure/machine.h"
+#include "measure/page_cache.h"
+#include "subjects/library.h"
+#include "subjects/peers.h"
+#include "system/output_file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define DEFAULT_REPETITIONS 7
+
+typedef struct {
+    selection chosen;
+    bool warm;
+    bool cold;
+    text_list interfaces;
+    unsigned *threads;
+    size_t thread_count;
+    int repetitions;
+    const char *json;
+    const char *answers;
+    bool no_peers;
+    bool hadoop;
+} run_request;
+
+enum {
+    OPTION_CACHE = 0x100,
+    OPTION_INTERFACE,
+    OPTION_REPETITIONS,
+    OPTION_JSON,
+    OPTION_ANSWERS,
+    OPTION_NO_PEERS,
+    OPTION_HADOOP
+};
+
+static error_t parse_option(int key, char *argument, struct argp_state *state) {
+    run_request *request = state->input;
+    switch (key) {
+    case ARGP_KEY_INIT:
+        state->child_inputs[0] = &request->chosen;
+        break;
+    case OPTION_CACHE:
+        *(parse_choice("--cache", argument, "warm", "cold") ? &request->cold : &request->warm) = true;
+        break;
+    case OPTION_INTERFACE:
+        if (strcmp(argument, "batch") != 0 && strcmp(argument, "record") != 0 && strcmp(argument, "job") != 0)
+            die(STATUS_USAGE, "--interface: '%s' must be batch, record or job", argument);
+        *APPEND(request->interfaces.items, request->interfaces.count) = argument;
+        break;
+    case 'j':
+        for (const char *count; (count = strsep(&argument, ","));)
+            *APPEND(request->threads, request->thread_count) =
+                (unsigned)parse_size("--threads", count, 1, SPLITSCAN_MAX_THREADS);
+        break;
+    case OPTION_REPETITIONS:
+        request->repetitions = (int)parse_size("--repetitions", argument, 1, 10000);
+        break;
+    case OPTION_JSON:
+        request->json = argument;
+        break;
+    case OPTION_ANSWERS:
+        request->answers = argument;
+        break;
+    case OPTION_NO_PEERS:
+        request->no_peers = true;
+        break;
+    case OPTION_HADOOP:
+        request->hadoop = true;
+        break;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+    return 0;
+}
+
+static const struct argp parser = {
+    (const struct argp_option[]){
+        {"cache", OPTION_CACHE, "STATE", .doc = "warm (the default) or cold (repeatable)"},
+        {"threads", 'j', "N[,N...]", .doc = "Time parallel jobs on this many threads (default: one reader)"},
+        {"interface", OPTION_INTERFACE, "NAME", .doc = "batch (the default), record or job (repeatable)"},
+        {"repetitions", OPTION_REPETITIONS, "N", .doc = "Samples of each row (default: 7)"},
+        {"json", OPTION_JSON, "FILE",
+         .doc = "Store the run as Google Benchmark JSON; - prints it, not the table"},
+        {"no-peers", OPTION_NO_PEERS, .doc = "Leave out the peers and the ceilings"},
+        {"hadoop", OPTION_HADOOP,
+         .doc = "Add Hadoop's reader and the drop-in for it, from $HADOOP_CLASSPATH"},
+        {"answers", OPTION_ANSWERS, "RUN.json",
+         .doc = "Check the passes against this run's answers, and do not verify again"},
+        {0},
+    },
+    parse_option, "[PATH...]",
+    "Verify the backends against the reference reader, then time them beside peers and ceilings, on generated data or "
+    "on your own files.\v"
+    "By default it runs read, mmap, avx2, uring, hyperscan and auto on short, csv-crlf, log, long and multi. "
+    "These datasets time the splitscan program against the usual tools: count, count-short, count-4k, cat, cat-short, "
+    "gzip, bzip2, wordcount, small-files.\n\n"
+    "Examples:\n"
+    "  splitscan-bench run --json run.json\n"
+    "  splitscan-bench run --dataset log --cache cold --data-dir /mnt/nvme\n"
+    "  splitscan-bench run --backend auto -j 1,2,4 -d '\\n\\n' mail.txt",
+    .children = (const struct argp_child[]){{.argp = &selection_parser}, {0}}};
+
+static bool is_listed(const contender_list *list, const contender *model, const char *name) {
+    for (size_t i = 0; i < list->count; i++) {
+        const contender *other = &list->items[i];
+        if (other->work == model->work && other->cold == model->cold && other->threads == model->threads &&
+            strcmp(other->name, name) == 0 && strcmp(other->interface, model->interface) == 0)
+            return true;
+    }
+    return false;
+}
+
+static void add_row(contender_list *list, contender model, const char *backend, const char *interface,
+                    unsigned threads) {
+    model.interface = interface;
+    model.threads = threads;
+    if (!is_listed(list, &model, backend))
+        contender_add(list, &model, backend, library_pass);
+}
+
+/* Asking for threads, by option or in the backend's string, asks for jobs. */
+static void add_backend(contender_list *list, const run_request *request, const contender *model,
+                        const char *backend) {
+    splitscan_backend_info info;
+    splitscan_error error;
+    bool has_threads = strstr(backend, ",threads=") && probe_backend(backend, &info, &error);
+    bool as_job = has_threads || request->thread_count;
+    for (size_t i = 0; i < request->interfaces.count; i++) {
+        if (strcmp(request->interfaces.items[i], "job") == 0)
+            as_job = true;
+        else
+            add_row(list, *model, backend, request->interfaces.items[i], 1);
+    }
+    if (!as_job && !request->interfaces.count)
+        add_row(list, *model, backend, "batch", 1);
+    if (as_job && !request->thread_count)
+        add_row(list, *model, backend, "job", has_threads ? info.threads : 1);
+    for (size_t i = 0; i < request->thread_count; i++)
+        add_row(list, *model, backend, "job", request->threads[i]);
+}
+
+static void add_every_interface(contender_list *list, const contender *model) {
+    splitscan_backend_info defaults;
+    splitscan_error error;
+    probe_backend("auto", &defaults, &error);
+    add_row(list, *model, "auto", "record", 1);
+    for (unsigned threads = 1; threads < 2 * defaults.threads; threads *= 2)
+        add_row(list, *model, "auto", "job", MIN(threads, defaults.threads));
+}
+
+static void add_backends(contender_list *list, const run_request *request, const contender *model) {
+    const selection *chosen = &request->chosen;
+    text_list usual = {0};
+    list_named_backends(&usual);
+    if (chosen->all)
+        list_backend_pairs(&usual);
+    const text_list *backends = chosen->backends.count ? &chosen->backends : &usual;
+    /* O_DIRECT never uses the cache, so a warm run leaves it out unless asked. */
+    for (size_t i = 0; i < backends->count; i++)
+        if (model->cold || chosen->backends.count || !strstr(backends->items[i], "direct"))
+            add_backend(list, request, model, backends->items[i]);
+    if (chosen->all)
+        add_every_interface(list, model);
+    free_texts(&usual);
+}
+
+static void add_contenders(contender_list *list, const run_request *request, const chosen_workload *item,
+                           bool cold) {
+    const workload *work = item->work;
+    if (item->match) {
+        add_contestants(list, item->match, work, cold);
+        return;
+    }
+    contender model = {.interface = "batch", .threads = 1, .cold = cold, .work = work};
+    add_backends(list, request, &model);
+    bool plain = true;
+    for (size_t i = 0; i < work->extent_count; i++)
+        plain &= !work->extents[i].compressed;
+    if (plain && !request->no_peers) {
+        add_peers(list, &model);
+        add_ceilings(list, &model);
+    }
+    if (request->hadoop)
+        add_hadoop_readers(list, &model);
+}
+
+static void take_answer(workload *work, const run_results *answers) {
+    const result_dataset *known = results_dataset(answers, work->name);
+    if (!known)
+        die(STATUS_USAGE, "--answers: %s has no answer for %s", answers->label, work->name);
+    work->expected = known->expected;
+    work->bytes = known->bytes;
+    work->has_cr_lf = known->has_cr_lf;
+}
+
+static json_t *solve_workloads(const workload_list *workloads, const run_request *request) {
+    run_results answers = request->answers ? results_load(request->answers) : (run_results){0};
+    json_t *described = json_array();
+    for (const chosen_workload *item = workloads->items; item < workloads->items + workloads->count; item++) {
+        workload *work = item->work;
+        if (request->answers)
+            take_answer(work, &answers);
+        else
+            workload_solve(work);
+        if (work->bytes == 0)
+            die(STATUS_FAILURE, "%s: the input is empty, so there is nothing to measure", work->name);
+        double target = item->match ? item->match->target : work->data ? work->data->target : 0;
+        json_array_append_new(described, describe_dataset(work, target));
+    }
+    results_free(&answers);
+    return described;
+}
+
+static int judge_run(const run_results *results) {
+    bool has_figure = false;
+    bool has_fault = false;
+    for (const result_row *row = results->rows; row < results->rows + results->row_count; row++) {
+        has_figure |= row->count && row->role == ROLE_BACKEND;
+        has_fault |= row->wrong;
+        if (row->wrong)
+            complain("%s: %s", row->name, row->problem);
+    }
+    if (!has_figure && !has_fault)
+        complain("none of the backends can run here");
+    return has_figure && !has_fault ? STATUS_OK : STATUS_FAILURE;
+}
+
+int run_command(int argc, char **argv) {
+    static run_request request = {.repetitions = DEFAULT_REPETITIONS};
+    argp_parse(&parser, argc, argv, 0, NULL, &request);
+    request.warm |= !request.cold;
+    bool prints_json = request.json && strcmp(request.json, "-") == 0;
+    progress_wanted = !prints_json;
+    if (request.json)
+        output_check(request.json);
+    workload_list workloads = select_workloads(&request.chosen, default_data_size(), true);
+    for (size_t i = 0; request.cold && !request.warm && i < workloads.count; i++)
+        evict(workloads.items[i].work); /* to refuse early what cannot be cold */
+    json_t *described = solve_workloads(&workloads, &request);
+
+    contender_list contenders = {0};
+    for (size_t i = 0; request.warm && i < workloads.count; i++)
+        add_contenders(&contenders, &request, &workloads.items[i], false);
+    for (size_t i = 0; request.cold && i < workloads.count; i++)
+        add_contenders(&contenders, &request, &workloads.items[i], true);
+    json_t *document =
+        harness_run(&contenders, described, (harness_settings){request.repetitions, !request.answers});
+    contenders_free(&contenders);
+    workloads_free(&workloads);
+
+    run_results results;
+    const char *problem = results_read(document, &results);
+    if (problem)
+        die(STATUS_FAILURE, "the results cannot be read back: %s", problem);
+    if (request.json) {
+        output_file json = output_open(request.json);
+        json_dumpf(document, json.stream, JSON_COMPACT | JSON_REAL_PRECISION(7));
+        fputc('\n', json.stream);
+        output_commit(&json);
+    }
+    if (!prints_json)
+        print_results(&results);
+    int status = judge_run(&results);
+    results_free(&results);
+    return status;
+}

@@ -1,0 +1,141 @@
+#include "commands/selection.h"
+#include "common/arguments.h"
+#include "common/memory.h"
+#include "common/messages.h"
+#include "common/text.h"
+
+#include "subjects/library.h"
+#include "workload/data_files.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    OPTION_BACKEND = 0x800,
+    OPTION_DATASET,
+    OPTION_SIZE,
+    OPTION_DATA_DIR,
+    OPTION_ALL
+};
+
+static void add_once(text_list *list, const char *text) {
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(list->items[i], text) == 0)
+            return;
+    *APPEND(list->items, list->count) = text;
+}
+
+static void add_size(selection *chosen, uint64_t size) {
+    for (size_t i = 0; i < chosen->size_count; i++)
+        if (chosen->sizes[i] == size)
+            return;
+    *APPEND(chosen->sizes, chosen->size_count) = size;
+}
+
+static void check_selection(const selection *chosen) {
+    const splitscan_options *options = &chosen->inputs.options;
+    if (has_inputs(&chosen->inputs) && (chosen->dataset_names.count || chosen->size_count))
+        die(STATUS_USAGE, "--dataset and --size are for generated data: leave them out, or the paths");
+    if (!has_inputs(&chosen->inputs) && (options->delimiter || options->codec || options->max_line_length))
+        die(STATUS_USAGE,
+            "--delimiter, --codec and --max-line-length are for your own files: give their paths");
+}
+
+static error_t parse_option(int key, char *argument, struct argp_state *state) {
+    selection *chosen = state->input;
+    splitscan_backend_info info;
+    splitscan_error error;
+    if (key == ARGP_KEY_INIT) {
+        state->child_inputs[0] = &chosen->inputs;
+    } else if (key == OPTION_BACKEND) {
+        probe_backend(argument, &info, &error);
+        add_once(&chosen->backends, argument);
+    } else if (key == OPTION_DATASET) {
+        add_once(&chosen->dataset_names, contest_find(argument) ? argument : dataset_named(argument)->name);
+    } else if (key == OPTION_SIZE) {
+        add_size(chosen, parse_size("--size", argument, 1, INT64_MAX));
+    } else if (key == OPTION_DATA_DIR) {
+        chosen->data_dir = argument;
+    } else if (key == OPTION_ALL) {
+        chosen->all = true;
+    } else if (key == ARGP_KEY_END) {
+        check_selection(chosen);
+    } else {
+        return ARGP_ERR_UNKNOWN;
+    }
+    return 0;
+}
+
+const struct argp selection_parser = {
+    (const struct argp_option[]){
+        {.doc = "What to measure:", .group = 5},
+        {"backend", OPTION_BACKEND, "NAME", .doc = "See `splitscan backends` (repeatable)"},
+        {"dataset", OPTION_DATASET, "NAME", .doc = "See `splitscan-bench gen --help` (repeatable)"},
+        {"size", OPTION_SIZE, "SIZE", .doc = "Of each generated dataset (repeatable)"},
+        {"data-dir", OPTION_DATA_DIR, "DIR",
+         .doc = "Where generated data is kept, and so the device under test "
+                "(default: ~/.cache/splitscan/data)"},
+        {"all", OPTION_ALL, .doc = "Every dataset and every backend"},
+        {0},
+    },
+    parse_option, .children = (const struct argp_child[]){{.argp = &input_parser}, {0}}};
+
+char *name_of_inputs(const input_request *inputs) {
+    char *path = checked(strdup(inputs->path_list ? inputs->path_list : inputs->paths.items[0]));
+    for (size_t length = strlen(path); length > 1 && path[length - 1] == '/';)
+        path[--length] = '\0';
+    char *name = printable(*basename(path) ? basename(path) : "files");
+    free(path);
+    if (inputs->paths.count < 2)
+        return name;
+    char *longer = format_text("%s and %zu more", name, inputs->paths.count - 1);
+    free(name);
+    return longer;
+}
+
+static void add_dataset(workload_list *list, const selection *chosen, const char *folder, const char *name,
+                        uint64_t default_size) {
+    const contest *match = contest_find(name);
+    if (match) {
+        workload *work = contest_workload(match, folder, chosen->size_count ? chosen->sizes[0] : 0);
+        *APPEND(list->items, list->count) = (chosen_workload){work, match};
+        return;
+    }
+    const dataset *data = dataset_find(name);
+    for (size_t i = 0; i < MAX(chosen->size_count, 1); i++) {
+        uint64_t size = chosen->size_count ? chosen->sizes[i] : default_size;
+        char *size_text = format_size(size);
+        char *label =
+            chosen->size_count > 1 ? format_text("%s@%s", name, size_text) : format_text("%s", name);
+        workload *work = workload_of_dataset(label, data, data_file(folder, data, size));
+        APPEND(list->items, list->count)->work = work;
+        free(size_text);
+    }
+}
+
+workload_list select_workloads(const selection *chosen, uint64_t default_size, bool all_has_contests) {
+    workload_list list = {0};
+    const input_request *inputs = &chosen->inputs;
+    if (has_inputs(inputs)) {
+        workload *work = workload_new(name_of_inputs(inputs), &inputs->options, plan_inputs(inputs));
+        APPEND(list.items, list.count)->work = work;
+        return list;
+    }
+    char *folder = data_folder(chosen->data_dir);
+    for (size_t i = 0; i < chosen->dataset_names.count; i++)
+        add_dataset(&list, chosen, folder, chosen->dataset_names.items[i], default_size);
+    for (const dataset *data = datasets; !chosen->dataset_names.count && data->name; data++)
+        if (chosen->all || data->kind == DATASET_STANDARD)
+            add_dataset(&list, chosen, folder, data->name, default_size);
+    for (const contest *match = contests;
+         !chosen->dataset_names.count && chosen->all && all_has_contests && match->name; match++)
+        add_dataset(&list, chosen, folder, match->name, default_size);
+    free(folder);
+    return list;
+}
+
+void workloads_free(workload_list *list) {
+    for (size_t i = 0; i < list->count; i++)
+        workload_free(list->items[i].work);
+    free(list->items);
+}

@@ -1,0 +1,11 @@
+/* What the page cache holds of a workload's files. */
+#pragma once
+
+#include "workload/workload.h"
+
+/* From 0 to 1, found without reading. Negative where the kernel will not tell: it does only for files that
+ * the user owns or may write. */
+double resident_share(const workload *work);
+
+/* Drops those files, and no others, from the cache. Ends the program unless they are then seen to be gone. */
+void evict(const workload *work);

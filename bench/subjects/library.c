@@ -1,0 +1,138 @@
+#include "subjects/library.h"
+#include "common/memory.h"
+#include "common/messages.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void take_batch(answer *found, const splitscan_batch *batch) {
+    answer sums = *found;
+    for (size_t i = 0; i < batch->count; i++) {
+        splitscan_record record = splitscan_batch_record(batch, i);
+        answer_add(&sums, record.offset, record.length);
+    }
+    *found = sums;
+}
+
+static void take_batch_thoroughly(answer *found, const splitscan_batch *batch) {
+    for (size_t i = 0; i < batch->count; i++)
+        answer_add_thoroughly(found, splitscan_batch_record(batch, i));
+}
+
+static void read_batches(splitscan_reader *reader, bool thorough, answer *found, splitscan_error *error) {
+    for (const splitscan_batch *batch; (batch = splitscan_read(reader, error));)
+        (thorough ? take_batch_thoroughly : take_batch)(found, batch);
+}
+
+static void read_records(splitscan_reader *reader, bool thorough, answer *found, splitscan_error *error) {
+    splitscan_iterator records = splitscan_iterate(reader, error);
+    splitscan_record record;
+    if (thorough) {
+        while (splitscan_next(&records, &record))
+            answer_add_thoroughly(found, record);
+        return;
+    }
+    answer sums = *found;
+    while (splitscan_next(&records, &record))
+        answer_add(&sums, record.offset, record.length);
+    *found = sums;
+}
+
+/* Plain files are read split by split when the pass is thorough, which puts the rules of ownership to the
+ * test. */
+static void pass_with_reader(const contender *self, const splitscan_options *options, bool thorough,
+                             answer *found, splitscan_error *error) {
+    const workload *work = self->work;
+    bool by_split = thorough;
+    for (size_t i = 0; by_split && i < work->extent_count; i++)
+        by_split = !work->extents[i].compressed;
+    size_t inputs = by_split ? splitscan_plan_split_count(work->plan) : work->extent_count;
+    splitscan_reader *reader = splitscan_reader_new(options, error);
+    for (size_t i = 0; error->status == SPLITSCAN_OK && i < inputs; i++) {
+        if (by_split)
+            splitscan_start_split(reader, work->plan, i, error);
+        else
+            splitscan_start_file(reader, work->extents[i].path, 0, work->extents[i].length, error);
+        (strcmp(self->interface, "record") == 0 ? read_records : read_batches)(reader, thorough, found,
+                                                                               error);
+    }
+    splitscan_close(reader);
+}
+
+typedef struct {
+    answer *found;
+    bool thorough;
+    uint64_t key_limit;
+} job_context;
+
+static bool on_batch(splitscan_worker *worker, const splitscan_batch *batch) {
+    const job_context *context = worker->context;
+    splitscan_batch wanted = *batch;
+    while (context->key_limit && wanted.count &&
+           splitscan_batch_record(batch, wanted.count - 1).offset >= context->key_limit)
+        wanted.count--;
+    (context->thorough ? take_batch_thoroughly : take_batch)(worker->state, &wanted);
+    return wanted.count == batch->count;
+}
+
+static void on_worker_end(splitscan_worker *worker) {
+    answer *total = ((job_context *)worker->context)->found;
+    const answer *own = worker->state;
+    total->records += own->records;
+    total->offset_sum += own->offset_sum;
+    total->length_sum += own->length_sum;
+    total->digest += own->digest;
+}
+
+static void pass_with_jobs(const workload *work, const splitscan_options *options, bool thorough,
+                           answer *found, splitscan_error *error) {
+    for (const workload_part *part = work->parts; part < work->parts + work->part_count; part++) {
+        /* An ordered job lets the tasks before the one that reaches the key limit finish. */
+        splitscan_job job = {.context = &(job_context){found, thorough, part->key_limit},
+                             .state_size = sizeof(answer),
+                             .on_batch = on_batch,
+                             .on_worker_end = on_worker_end,
+                             .ordered = part->key_limit != 0,
+                             .first_split = part->first_split,
+                             .split_count = part->split_count};
+        if (splitscan_run(work->plan, &job, options, NULL, error) == SPLITSCAN_CANCELLED)
+            error->status = SPLITSCAN_OK;
+        if (error->status != SPLITSCAN_OK)
+            return;
+    }
+}
+
+pass_outcome library_pass(contender *self, bool thorough, splitscan_error *error) {
+    splitscan_options options = self->work->options;
+    options.backend = self->name;
+    options.threads = self->threads;
+    answer found = {0};
+    if (strcmp(self->interface, "job") == 0)
+        pass_with_jobs(self->work, &options, thorough, &found, error);
+    else
+        pass_with_reader(self, &options, thorough, &found, error);
+    if (error->status != SPLITSCAN_OK)
+        return error->status == SPLITSCAN_ERROR_UNAVAILABLE ? PASS_UNAVAILABLE : PASS_FAILED;
+    return check_answer(self, &found, thorough, error);
+}
+
+void list_named_backends(text_list *list) {
+    for (size_t i = 0; splitscan_backend_name(i); i++)
+        *APPEND(list->items, list->count) = checked(strdup(splitscan_backend_name(i)));
+}
+
+void list_backend_pairs(text_list *list) {
+    for (size_t source = 0; splitscan_source_name(source); source++)
+        for (size_t scanner = 0; splitscan_scanner_name(scanner); scanner++)
+            *APPEND(list->items, list->count) =
+                format_text("%s+%s", splitscan_source_name(source), splitscan_scanner_name(scanner));
+}
+
+bool probe_backend(const char *backend, splitscan_backend_info *info, splitscan_error *error) {
+    splitscan_options options = splitscan_default_options();
+    options.backend = backend;
+    if (splitscan_backend_probe(&options, info, error) == SPLITSCAN_ERROR_UNAVAILABLE)
+        return false;
+    die_on_error(error);
+    return true;
+}

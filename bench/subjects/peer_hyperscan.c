@@ -1,0 +1,80 @@
+/* Bare Hyperscan over a mapping. Its pattern is compiled outside the timed region. */
+#include "common/memory.h"
+#include "subjects/peers.h"
+
+#include <hs.h>
+#include <stdlib.h>
+
+#define LONGEST_SCAN ((size_t)1 << 30) /* Hyperscan's lengths have 32 bits */
+
+typedef struct {
+    hs_database_t *database;
+    hs_scratch_t *scratch;
+} compiled_pattern;
+
+typedef struct {
+    answer sums;
+    const char *text;
+    size_t scan_start;
+    size_t record_start;
+    size_t width;
+    bool has_cr_lf;
+} match_state;
+
+static int on_match(unsigned id, unsigned long long from, unsigned long long to, unsigned flags,
+                    void *context) {
+    (void)id, (void)from, (void)flags;
+    match_state *state = context;
+    size_t start = state->record_start;
+    size_t hit = state->scan_start + to - state->width;
+    if (hit >= start) {
+        answer_add(&state->sums, start, without_cr(state->text + start, hit - start, state->has_cr_lf));
+        state->record_start = hit + state->width;
+    }
+    return 0;
+}
+
+static void scan(const contender *self, const file_extent *file, answer *found) {
+    const compiled_pattern *pattern = self->state;
+    match_state state = {*found, map_file(file->path, file->length), .has_cr_lf = self->work->has_cr_lf,
+                         .width = MAX(self->work->options.delimiter_length, 1)};
+    for (; state.scan_start < file->length; state.scan_start += LONGEST_SCAN) {
+        size_t length = MIN(file->length - state.scan_start, LONGEST_SCAN + state.width - 1);
+        hs_scan(pattern->database, state.text + state.scan_start, (unsigned)length, 0, pattern->scratch,
+                on_match, &state);
+    }
+    size_t rest = file->length - state.record_start;
+    if (rest)
+        answer_add(&state.sums, state.record_start,
+                   without_cr(state.text + state.record_start, rest, state.has_cr_lf));
+    unmap_file(state.text, file->length);
+    *found = state.sums;
+}
+
+static pass_outcome pass(contender *self, bool thorough, splitscan_error *error) {
+    if (!((compiled_pattern *)self->state)->scratch)
+        return pass_fails(PASS_UNAVAILABLE, error,
+                          "Hyperscan cannot run here, or cannot compile the delimiter");
+    return run_peer(self, scan, thorough, error);
+}
+
+static void release(void *state) {
+    compiled_pattern *pattern = state;
+    hs_free_scratch(pattern->scratch);
+    hs_free_database(pattern->database);
+    free(pattern);
+}
+
+void add_hyperscan_peer(contender_list *list, const contender *model) {
+    const splitscan_options *options = &model->work->options;
+    compiled_pattern *pattern = checked(calloc(1, sizeof *pattern));
+    hs_compile_error_t *failure = NULL;
+    if (hs_valid_platform() == HS_SUCCESS &&
+        hs_compile_lit(options->delimiter ? options->delimiter : "\n", 0, MAX(options->delimiter_length, 1),
+                       HS_MODE_BLOCK, NULL, &pattern->database, &failure) == HS_SUCCESS)
+        hs_alloc_scratch(pattern->database, &pattern->scratch);
+    hs_free_compile_error(failure);
+    contender *added = contender_add(list, model, "peer:hyperscan", pass);
+    added->state = pattern;
+    added->release = release;
+}

@@ -1,0 +1,82 @@
+#include "subjects/peers.h"
+#include "common/memory.h"
+#include "common/messages.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void scan_getline(const contender *self, const file_extent *file, answer *found) {
+    static char stdio_buffer[128 * KIB];
+    const workload *work = self->work;
+    FILE *stream = fopen(file->path, "re");
+    if (!stream)
+        die(STATUS_FAILURE, "%s: cannot open: %m", file->path);
+    setvbuf(stream, stdio_buffer, _IOFBF, sizeof stdio_buffer);
+    const char *terminator = work->options.delimiter ? work->options.delimiter : "\n";
+    answer sums = *found;
+    char *line = NULL;
+    size_t capacity = 0;
+    uint64_t offset = 0;
+    for (ssize_t size; (size = getdelim(&line, &capacity, *terminator, stream)) > 0; offset += (size_t)size)
+        answer_add(&sums, offset,
+                   without_cr(line, (size_t)size - (line[size - 1] == *terminator), work->has_cr_lf));
+    *found = sums;
+    free(line);
+    fclose(stream);
+}
+
+static inline answer search_text(answer sums, const char *text, size_t size, const char *delimiter,
+                                 size_t width, bool use_memmem, bool has_cr_lf) {
+    const char *end = text + size;
+    const char *at = text;
+    for (const char *hit; (hit = use_memmem ? memmem(at, (size_t)(end - at), delimiter, width)
+                                            : memchr(at, *delimiter, (size_t)(end - at)));
+         at = hit + width)
+        answer_add(&sums, (size_t)(at - text), without_cr(at, (size_t)(hit - at), has_cr_lf));
+    if (at < end)
+        answer_add(&sums, (size_t)(at - text), without_cr(at, (size_t)(end - at), has_cr_lf));
+    return sums;
+}
+
+/* Each case gets a loop of its own, with its constants folded in. */
+static void scan_mapping(const contender *self, const file_extent *file, answer *found) {
+    const splitscan_options *options = &self->work->options;
+    const char *text = map_file(file->path, file->length);
+    if (options->delimiter_length > 1)
+        *found = search_text(*found, text, file->length, options->delimiter, options->delimiter_length, true,
+                             false);
+    else if (self->work->has_cr_lf)
+        *found = search_text(*found, text, file->length, "\n", 1, false, true);
+    else
+        *found = search_text(*found, text, file->length, options->delimiter ? options->delimiter : "\n", 1,
+                             false, false);
+    unmap_file(text, file->length);
+}
+
+pass_outcome run_peer(contender *self, peer_scan *scan, bool thorough, splitscan_error *error) {
+    answer found = {0};
+    for (size_t i = 0; i < self->work->extent_count; i++)
+        scan(self, &self->work->extents[i], &found);
+    pass_outcome outcome = check_answer(self, &found, false, error);
+    if (outcome == PASS_WRONG && thorough)
+        return pass_fails(PASS_UNAVAILABLE, error, "it cannot express this input's rules");
+    return outcome;
+}
+
+static pass_outcome getline_pass(contender *self, bool thorough, splitscan_error *error) {
+    if (self->work->options.delimiter_length > 1)
+        return pass_fails(PASS_UNAVAILABLE, error, "it takes a delimiter of one byte only");
+    return run_peer(self, scan_getline, thorough, error);
+}
+
+static pass_outcome mapping_pass(contender *self, bool thorough, splitscan_error *error) {
+    return run_peer(self, scan_mapping, thorough, error);
+}
+
+void add_peers(contender_list *list, const contender *model) {
+    contender_add(list, model, "peer:getline", getline_pass);
+    contender_add(list, model, model->work->options.delimiter_length > 1 ? "peer:memmem" : "peer:memchr",
+                  mapping_pass);
+    if (HAVE_HYPERSCAN)
+        add_hyperscan_peer(list, model);
+}

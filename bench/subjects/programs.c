@@ -1,0 +1,180 @@
+#include "subjects/programs.h"
+#include "common/memory.h"
+
+#include "subjects/library.h"
+#include "system/process.h"
+#include "workload/data_files.h"
+
+#include <stdlib.h>
+#include <string.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#define SMALL_FILE KIB
+#define COUNT                                                                                                \
+    { "auto", {"count"}, OUTPUT_RECORD_COUNT }
+#define WC                                                                                                   \
+    { "peer:wc", {"wc", "-l"}, OUTPUT_RECORD_COUNT }
+#define OUR_CAT                                                                                              \
+    { "auto", {"cat"}, OUTPUT_TEXT }
+#define CAT                                                                                                  \
+    { "peer:cat", {"cat"}, OUTPUT_TEXT }
+#define MAWK_PROGRAM "{ for (i = 1; i <= NF; i++) n[$i]++ } END { for (w in n) print w \"\\t\" n[w] }"
+#define FIND_PIPELINE "find \"$0\" -type f -print0 | xargs -0 cat | wc -l"
+
+const contest contests[] = {
+    {"count", "log", 1024 * MIB, .target = 2, COUNT, WC},
+    {"count-short", "short", 1024 * MIB, .target = 2, COUNT, WC},
+    {"count-4k", "log", 4 * KIB, .target = 0.5, COUNT, WC},
+    {"cat", "log", 512 * MIB, .target = 0.5, OUR_CAT, CAT},
+    {"cat-short", "short", 512 * MIB, .target = 0.5, OUR_CAT, CAT},
+    {"gzip",
+     "log",
+     128 * MIB,
+     "gzip",
+     ".gz",
+     .target = 3,
+     COUNT,
+     {"peer:gzip", {"gzip", "-t"}, OUTPUT_NOTHING}},
+    {"bzip2",
+     "log",
+     64 * MIB,
+     "bzip2",
+     ".bz2",
+     .threads = 2,
+     .target = 1.8,
+     COUNT,
+     {"peer:bzip2", {"bzip2", "-t"}, OUTPUT_NOTHING}},
+    {"wordcount",
+     "prose",
+     64 * MIB,
+     .threads = 1,
+     .target = 4,
+     {"auto", {"wordcount"}, OUTPUT_WORD_COUNTS},
+     {"peer:mawk", {"mawk", MAWK_PROGRAM}, OUTPUT_WORD_COUNTS}},
+    {"small-files",
+     "log",
+     100000 * SMALL_FILE,
+     .small_files = true,
+     .target = 2,
+     {"auto", {"count", "-r"}, OUTPUT_RECORD_COUNT},
+     {"peer:find-cat-wc", {"sh", "-c", FIND_PIPELINE}, OUTPUT_RECORD_COUNT}},
+    {0},
+};
+
+const contest *contest_find(const char *name) {
+    for (const contest *match = contests; match->name; match++)
+        if (strcmp(match->name, name) == 0)
+            return match;
+    return NULL;
+}
+
+workload *contest_workload(const contest *match, const char *folder, uint64_t size) {
+    const dataset *data = dataset_find(match->dataset);
+    size = size ? MIN(size, match->size) : match->size;
+    char *path = match->small_files ? small_data_files(folder, data, howmany(size, SMALL_FILE), SMALL_FILE)
+                                    : data_file(folder, data, size);
+    if (match->compressor) {
+        char *plain = path;
+        path = compressed_data_file(plain, match->compressor, match->suffix);
+        free(plain);
+    }
+    return workload_of_dataset(checked(strdup(match->name)), data, path);
+}
+
+typedef struct {
+    const contest *match;
+    const contest_side *side;
+    char *program; /* NULL for the peer */
+    uint64_t expected_lines;
+} contestant;
+
+typedef struct {
+    output_kind kind;
+    uint64_t bytes;
+    uint64_t number;      /* that the output starts with */
+    uint64_t line_digest; /* the same in any order of the lines */
+    XXH64_state_t line;
+} output_summary;
+
+static void summarise(void *context, const char *bytes, size_t length) {
+    output_summary *summary = context;
+    if (summary->bytes == 0 && summary->kind == OUTPUT_RECORD_COUNT) {
+        char text[32];
+        snprintf(text, sizeof text, "%.*s", (int)MIN(length, sizeof text - 1), bytes);
+        summary->number = strtoull(text, NULL, 10);
+    }
+    summary->bytes += length;
+    for (const char *end = bytes + length; summary->kind == OUTPUT_WORD_COUNTS && bytes < end;) {
+        const char *line_end = memchr(bytes, '\n', (size_t)(end - bytes));
+        XXH64_update(&summary->line, bytes, (size_t)((line_end ? line_end : end) - bytes));
+        if (!line_end)
+            break;
+        summary->line_digest += XXH64_digest(&summary->line);
+        XXH64_reset(&summary->line, 0);
+        bytes = line_end + 1;
+    }
+}
+
+static int run_side(const contender *self, const contest_side *side, const char *program,
+                    output_summary *summary) {
+    const char *argv[COUNT_OF(side->arguments) + 4] = {program};
+    size_t count = program != NULL;
+    for (size_t i = 0; side->arguments[i]; i++)
+        argv[count++] = side->arguments[i];
+    char threads[16];
+    snprintf(threads, sizeof threads, "-j%u", self->threads);
+    if (program && ((const contestant *)self->state)->match->threads)
+        argv[count++] = threads;
+    argv[count] = self->work->own_path;
+    *summary = (output_summary){.kind = side->output};
+    XXH64_reset(&summary->line, 0);
+    return process_read(argv, summarise, summary);
+}
+
+/* The tools do not count a last record that lacks its LF, nor add one. */
+static bool is_right(const contender *self, const output_summary *summary) {
+    const contestant *state = self->state;
+    const workload *work = self->work;
+    uint64_t lines = state->program ? work->expected.records : work->bytes - work->expected.length_sum;
+    if (summary->kind == OUTPUT_RECORD_COUNT)
+        return summary->number == lines;
+    if (summary->kind == OUTPUT_TEXT)
+        return summary->bytes == work->expected.length_sum + lines;
+    return summary->kind == OUTPUT_NOTHING || summary->line_digest == state->expected_lines;
+}
+
+static pass_outcome pass(contender *self, bool thorough, splitscan_error *error) {
+    contestant *state = self->state;
+    output_summary summary;
+    if (thorough && state->side->output == OUTPUT_WORD_COUNTS) {
+        run_side(self, &state->match->theirs, NULL, &summary);
+        state->expected_lines = summary.line_digest;
+    }
+    int status = run_side(self, state->side, state->program, &summary);
+    if (status != 0)
+        return pass_fails(PASS_FAILED, error, "it ended with status %d", status);
+    return is_right(self, &summary) ? PASS_RIGHT
+                                    : pass_fails(PASS_WRONG, error, "wrong answer: its output differs");
+}
+
+static void release(void *state) {
+    free(((contestant *)state)->program);
+    free(state);
+}
+
+static void add_side(contender_list *list, contender model, contestant side) {
+    model.state = memcpy(checked(malloc(sizeof side)), &side, sizeof side);
+    contender_add(list, &model, side.side->name, pass);
+}
+
+void add_contestants(contender_list *list, const contest *match, const workload *work, bool cold) {
+    splitscan_backend_info defaults;
+    splitscan_error error;
+    probe_backend("auto", &defaults, &error);
+    contender model = {.interface = "process", .cold = cold, .work = work, .release = release};
+    model.threads = match->threads ? match->threads : defaults.threads;
+    add_side(list, model, (contestant){match, &match->ours, path_beside_program("splitscan"), 0});
+    model.threads = 1;
+    add_side(list, model, (contestant){match, &match->theirs, NULL, 0});
+}

@@ -1,0 +1,115 @@
+#include "system/output_file.h"
+
+#include "common/memory.h"
+#include "common/messages.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static const char *volatile doomed;
+
+/* A directory goes by rm(1), since walking a tree is not safe in a signal handler. */
+static void remove_doomed(void) {
+    if (!doomed || unlink(doomed) == 0)
+        return;
+    pid_t child = fork();
+    if (child == 0) {
+        execl("/bin/rm", "rm", "-rf", "--", doomed, (char *)NULL);
+        _exit(STATUS_FAILURE);
+    }
+    if (child > 0)
+        waitpid(child, NULL, 0);
+}
+
+static void remove_and_die(int number) {
+    remove_doomed();
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+void remove_on_exit(const char *path) {
+    static const int endings[] = {SIGINT, SIGTERM, SIGHUP};
+    doomed = path;
+    before_dying = remove_doomed;
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (signal(endings[i], remove_and_die) == SIG_IGN)
+            signal(endings[i], SIG_IGN);
+}
+
+static noreturn void die_with_errno(const output_file *file) {
+    die(STATUS_FAILURE, "%s: cannot write: %s", file->path, strerror(errno));
+}
+
+static char *temporary_name(const char *path) {
+    return format_text("%s.%d.tmp", path, (int)getpid());
+}
+
+static int open_unnamed(output_file *file) {
+    char *copy = checked(strdup(file->path));
+    int descriptor = open(dirname(copy), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    free(copy);
+    if (descriptor >= 0 || errno != EOPNOTSUPP)
+        return descriptor;
+    remove_on_exit(file->temporary = temporary_name(file->path));
+    return open(file->temporary, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+}
+
+static bool is_written_in_place(const char *path) {
+    struct stat status;
+    return strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
+}
+
+output_file output_open(const char *path) {
+    bool is_stdout = strcmp(path, "-") == 0;
+    bool exists = access(path, F_OK) == 0;
+    output_file file = {.in_place = is_written_in_place(path)};
+    /* A symbolic link is kept, and the file that it names is replaced. */
+    file.path = checked(exists && !file.in_place ? realpath(path, NULL) : strdup(path));
+    int descriptor = is_stdout       ? dup(STDOUT_FILENO)
+                     : file.in_place ? open(path, O_WRONLY | O_CLOEXEC)
+                                     : open_unnamed(&file);
+    if (descriptor < 0 || !(file.stream = fdopen(descriptor, "w")))
+        die_with_errno(&file);
+    return file;
+}
+
+static void give_name(output_file *file) {
+    char *descriptor = format_text("/proc/self/fd/%d", fileno(file->stream));
+    remove_on_exit(file->temporary = temporary_name(file->path));
+    if (linkat(AT_FDCWD, descriptor, AT_FDCWD, file->temporary, AT_SYMLINK_FOLLOW) != 0)
+        die_with_errno(file);
+    free(descriptor);
+}
+
+static void forget(output_file *file) {
+    remove_on_exit(NULL);
+    free(file->temporary);
+    free(file->path);
+}
+
+void output_commit(output_file *file) {
+    if (fflush(file->stream) != 0 || ferror(file->stream) ||
+        (!file->in_place && fsync(fileno(file->stream)) != 0))
+        die_with_errno(file);
+    if (!file->in_place && !file->temporary)
+        give_name(file);
+    if (fclose(file->stream) != 0 || (!file->in_place && rename(file->temporary, file->path) != 0))
+        die_with_errno(file);
+    forget(file);
+}
+
+void output_check(const char *path) {
+    if (is_written_in_place(path))
+        return;
+    output_file file = output_open(path);
+    fclose(file.stream);
+    remove_doomed();
+    forget(&file);
+}

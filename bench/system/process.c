@@ -1,0 +1,58 @@
+#include "system/process.h"
+
+#include "common/memory.h"
+#include "common/messages.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+pid_t process_start(const char *const *argv, int input, int output) {
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    if (input >= 0)
+        posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+    if (output >= 0)
+        posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    pid_t process;
+    int failure = posix_spawnp(&process, argv[0], &actions, NULL, (char *const *)argv, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    if (failure)
+        die(STATUS_FAILURE, "%s: cannot run: %s", argv[0], strerror(failure));
+    return process;
+}
+
+int process_wait(pid_t process) {
+    int status = 0;
+    if (TEMP_FAILURE_RETRY(waitpid(process, &status, 0)) < 0)
+        die(STATUS_FAILURE, "cannot wait for a child process: %s", strerror(errno));
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+int process_read(const char *const *argv, void (*take)(void *context, const char *bytes, size_t length),
+                 void *context) {
+    static char piece[128 * KIB];
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        die(STATUS_FAILURE, "cannot make a pipe: %s", strerror(errno));
+    pid_t process = process_start(argv, -1, ends[1]);
+    close(ends[1]);
+    for (ssize_t got; (got = TEMP_FAILURE_RETRY(read(ends[0], piece, sizeof piece))) > 0;)
+        take(context, piece, (size_t)got);
+    close(ends[0]);
+    return process_wait(process);
+}
+
+char *path_beside_program(const char *name) {
+    char *program = realpath("/proc/self/exe", NULL);
+    if (!program)
+        die(STATUS_FAILURE, "/proc/self/exe: %s", strerror(errno));
+    char *path = format_text("%s/%s", dirname(program), name);
+    free(program);
+    return path;
+}

@@ -1,0 +1,144 @@
+#include "workload/data_files.h"
+
+#include "common/memory.h"
+#include "common/messages.h"
+#include "common/progress.h"
+#include "system/output_file.h"
+#include "system/process.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#define FILES_PER_DIRECTORY 1000
+
+const dataset *dataset_named(const char *name) {
+    const dataset *data = dataset_find(name);
+    if (!data)
+        die(STATUS_USAGE, "unknown dataset '%s': `splitscan-bench gen --help` lists them", name);
+    return data;
+}
+
+char *format_size(uint64_t size) {
+    const char *unit = " KMGT";
+    for (; size && size % 1024 == 0 && unit[1]; unit++)
+        size /= 1024;
+    return format_text("%" PRIu64 "%.*s", size, *unit != ' ', unit);
+}
+
+static void make_directories(char *path) {
+    for (char *slash = path; slash;) {
+        if ((slash = strchr(slash + 1, '/')))
+            *slash = '\0';
+        if (mkdir(path, 0777) != 0 && errno != EEXIST)
+            die(STATUS_FAILURE, "%s: cannot make the directory: %s", path, strerror(errno));
+        if (slash)
+            *slash = '/';
+    }
+}
+
+char *data_folder(const char *folder) {
+    const char *cache = getenv("XDG_CACHE_HOME");
+    const char *home = getenv("HOME");
+    if (folder ? !*folder : !(cache && *cache) && !home)
+        die(STATUS_USAGE, "no folder for generated data: give --data-dir");
+    /* A relative path gets "./", so that no program takes it for an option. */
+    char *path = folder            ? format_text("%s%s", *folder == '/' ? "" : "./", folder)
+                 : cache && *cache ? format_text("%s/splitscan/data", cache)
+                                   : format_text("%s/.cache/splitscan/data", home);
+    make_directories(path);
+    return path;
+}
+
+static void check_free_space(int descriptor, const char *path, uint64_t size) {
+    struct statvfs space;
+    if (fstatvfs(descriptor, &space) == 0 && space.f_blocks && space.f_bavail < size / space.f_frsize)
+        die(STATUS_FAILURE, "%s: needs %" PRIu64 " MiB, and its file system has %" PRIu64 " MiB free", path,
+            size / MIB, (uint64_t)(space.f_bavail * space.f_frsize / MIB));
+}
+
+static bool write_piece(void *stream, const char *bytes, size_t length) {
+    return fwrite(bytes, 1, length, stream) == length;
+}
+
+void write_dataset(const char *path, const dataset *data, uint64_t size, uint64_t seed) {
+    output_file file = output_open(path);
+    if (!file.in_place)
+        check_free_space(fileno(file.stream), path, size);
+    setvbuf(file.stream, NULL, _IONBF, 0);
+    show_progress("generating %s", data->name);
+    if (!dataset_generate(data, size, seed, write_piece, file.stream) && !ferror(file.stream))
+        checked(NULL);
+    output_commit(&file);
+}
+
+char *data_file(const char *folder, const dataset *data, uint64_t size) {
+    char *size_text = format_size(size);
+    char *path = format_text("%s/%s-%s-v%d.txt", folder, data->name, size_text, DATASETS_VERSION);
+    free(size_text);
+    struct stat status;
+    if (stat(path, &status) != 0 || (uint64_t)status.st_size != size)
+        write_dataset(path, data, size, DEFAULT_SEED);
+    return path;
+}
+
+char *compressed_data_file(const char *plain_path, const char *tool, const char *suffix) {
+    char *path = format_text("%s%s", plain_path, suffix);
+    if (access(path, F_OK) == 0)
+        return path;
+    show_progress("compressing with %s", tool);
+    output_file file = output_open(path);
+    if (process_wait(
+            process_start((const char *[]){tool, "-c", plain_path, NULL}, -1, fileno(file.stream))) != 0)
+        die(STATUS_FAILURE, "%s: %s failed", path, tool);
+    output_commit(&file);
+    return path;
+}
+
+typedef struct {
+    const char *root;
+    size_t size;
+    size_t made;
+} small_file_writer;
+
+static void write_small_file(small_file_writer *writer, const char *bytes) {
+    const char *last_end = memrchr(bytes, '\n', writer->size);
+    size_t length = last_end ? (size_t)(last_end + 1 - bytes) : 0;
+    char *path = format_text("%s/%03zu", writer->root, writer->made / FILES_PER_DIRECTORY);
+    if (writer->made % FILES_PER_DIRECTORY == 0)
+        make_directories(path);
+    char *name = format_text("%s/%06zu.log", path, writer->made++);
+    FILE *file = fopen(name, "we");
+    if (!file || fwrite(bytes, 1, length, file) != length || fclose(file) != 0)
+        die(STATUS_FAILURE, "%s: cannot write: %s", name, strerror(errno));
+    free(name);
+    free(path);
+}
+
+static bool write_small_files(void *context, const char *bytes, size_t length) {
+    small_file_writer *writer = context;
+    for (size_t at = 0; at + writer->size <= length; at += writer->size)
+        write_small_file(writer, bytes + at);
+    return true;
+}
+
+char *small_data_files(const char *folder, const dataset *data, size_t count, size_t size) {
+    char *path = format_text("%s/%s-%zux%zu-v%d", folder, data->name, count, size, DATASETS_VERSION);
+    if (access(path, F_OK) == 0)
+        return path;
+    show_progress("generating %zu files", count);
+    char *unfinished = format_text("%s.%d.tmp", path, (int)getpid());
+    remove_on_exit(unfinished);
+    if (!dataset_generate(data, count * size, DEFAULT_SEED, write_small_files,
+                          &(small_file_writer){unfinished, size, 0}))
+        checked(NULL);
+    if (rename(unfinished, path) != 0)
+        die(STATUS_FAILURE, "%s: cannot write: %s", path, strerror(errno));
+    remove_on_exit(NULL);
+    free(unfinished);
+    return path;
+}
