@@ -26,7 +26,7 @@ test_a_run_times_backends_peers_and_ceilings() {
     same "$(jq '.context.splitscan.format_version' run.json)" 1
     lacks "$(cat run.json)" host_name
     lacks "$(cat run.json)" "$build"
-    contains "$(cat out)" '<- winner'
+    contains "$(cat out)" '<- fastest'
     quick_run --dataset multi --backend auto --json run.json >/dev/null
     same "$(rows_of run.json)" 'auto ceiling:mmap ceiling:read peer:hyperscan peer:memmem'
     contains "$(quick_run --dataset mixed --backend auto)" 'n/a  it cannot express'

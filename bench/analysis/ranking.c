@@ -13,39 +13,40 @@ static void keep_faster(const result_row **best, const result_row *row) {
         *best = row;
 }
 
-static void rank(standing *group, const result_row *row) {
-    keep_faster(row->role == ROLE_BACKEND ? &group->winner
+static void rank(row_group *group, const result_row *row) {
+    keep_faster(row->role == ROLE_BACKEND ? &group->fastest
                 : row->role == ROLE_PEER  ? &group->best_peer
                                           : &group->ceiling,
                 row);
-    if (strcmp(row->backend, "auto") == 0 && (!group->subject || row->threads < group->subject->threads))
-        group->subject = row;
-    if (!group->plainest && (strcmp(row->backend, "read") == 0 || strcmp(row->backend, "read+scalar") == 0))
+    if (strcmp(row->subject, "auto") == 0 &&
+        (!group->default_row || row->threads < group->default_row->threads))
+        group->default_row = row;
+    if (!group->plainest && (strcmp(row->subject, "read") == 0 || strcmp(row->subject, "read+scalar") == 0))
         group->plainest = row;
 }
 
-static standing *group_of(standings *all, const run_results *run, const result_row *row) {
+static row_group *group_of(ranking *all, const run_results *run, const result_row *row) {
     bool in_jvm = strcmp(row->interface, "jvm") == 0;
     for (size_t i = 0; i < all->count; i++)
         if (all->groups[i].dataset == row->dataset && all->groups[i].cold == row->cold &&
             all->groups[i].in_jvm == in_jvm)
             return &all->groups[i];
-    standing *group = APPEND(all->groups, all->count);
-    *group = (standing){.run = run, .dataset = row->dataset, .cold = row->cold, .in_jvm = in_jvm};
+    row_group *group = APPEND(all->groups, all->count);
+    *group = (row_group){.run = run, .dataset = row->dataset, .cold = row->cold, .in_jvm = in_jvm};
     return group;
 }
 
-void standings_add(standings *all, const run_results *run) {
+void ranking_add(ranking *all, const run_results *run) {
     for (size_t i = 0; i < run->row_count; i++) {
         const result_row *row = &run->rows[i];
-        standing *group = group_of(all, run, row);
+        row_group *group = group_of(all, run, row);
         *APPEND(group->rows, group->count) = row;
         if (row->count)
             rank(group, row);
     }
 }
 
-void standings_free(standings *all) {
+void ranking_free(ranking *all) {
     for (size_t i = 0; i < all->count; i++)
         free(all->groups[i].rows);
     free(all->groups);
@@ -55,32 +56,32 @@ double mean_record_size(const result_dataset *data) {
     return (double)data->bytes / (double)MAX(data->expected.records, 1);
 }
 
-char *group_title(const standing *group) {
+char *group_title(const row_group *group) {
     return format_text("%s%s%s", group->dataset->name, group->cold ? ", cold" : "",
                        group->in_jvm ? ", in a JVM" : "");
 }
 
 char *row_label(const result_row *row) {
     if (row->threads > 1 || strcmp(row->interface, "job") == 0)
-        return format_text("%s -j%u", row->backend, row->threads);
-    return format_text("%s%s", row->backend, strcmp(row->interface, "record") == 0 ? " by record" : "");
+        return format_text("%s -j%u", row->subject, row->threads);
+    return format_text("%s%s", row->subject, strcmp(row->interface, "record") == 0 ? " by record" : "");
 }
 
 static const char *met(bool is_met) {
     return is_met ? "met" : "MISSED";
 }
 
-char *target_verdict(const standing *group) {
-    const result_row *subject = group->subject;
+char *target_verdict(const row_group *group) {
+    const result_row *default_row = group->default_row;
     double target = group->dataset->target;
     if (group->in_jvm)
         target = strcmp(group->dataset->name, "short") == 0 ? 2 : 3;
-    if (subject && !group->cold && group->dataset->hostile && group->plainest)
-        return format_text("no slower than read: %s", met(subject->median >= group->plainest->median));
-    if (!subject || group->cold || target <= 0 || !group->best_peer)
+    if (default_row && !group->cold && group->dataset->hostile && group->plainest)
+        return format_text("no slower than read: %s", met(default_row->median >= group->plainest->median));
+    if (!default_row || group->cold || target <= 0 || !group->best_peer)
         return format_text("%s", "");
-    bool by_ratio = subject->median >= target * group->best_peer->median;
-    bool by_ceiling = group->ceiling && subject->median >= CEILING_TARGET * group->ceiling->median;
+    bool by_ratio = default_row->median >= target * group->best_peer->median;
+    bool by_ceiling = group->ceiling && default_row->median >= CEILING_TARGET * group->ceiling->median;
     return format_text("%gx peer: %s%s", target, met(by_ratio || by_ceiling),
                        !by_ratio && by_ceiling ? " at the ceiling" : "");
 }
@@ -88,7 +89,7 @@ char *target_verdict(const standing *group) {
 const char *const figure_headings[FIGURE_COLUMNS] = {"median ms", "spread",     "GB/s",    "M rec/s",
                                                      "x peer",    "of ceiling", "CPU s/GB"};
 
-row_figures figures_of(const standing *group, const result_row *row) {
+row_figures figures_of(const row_group *group, const result_row *row) {
     row_figures figures = {0};
     const size_t size = sizeof figures.text[0];
     if (!row->count) {
@@ -119,7 +120,7 @@ static void print_line(int width, const char *label, const char *const cells[FIG
     printf("%s%s\n", *remark ? "  " : "", remark);
 }
 
-static void print_group(const standing *group, int width) {
+static void print_group(const row_group *group, int width) {
     const result_dataset *data = group->dataset;
     char *title = group_title(group);
     char *verdict = target_verdict(group);
@@ -133,7 +134,10 @@ static void print_group(const standing *group, int width) {
         for (size_t column = 0; column < FIGURE_COLUMNS; column++)
             cells[column] = figures.text[column];
         char *label = row_label(row);
-        print_line(width, label, cells, !row->count ? row->problem : row == group->winner ? "<- winner" : "");
+        print_line(width, label, cells,
+                   !row->count             ? row->problem
+                   : row == group->fastest ? "<- fastest"
+                                           : "");
         free(label);
     }
     free(verdict);
@@ -149,9 +153,9 @@ void print_results(const run_results *run) {
         width = MAX(width, strlen(label));
         free(label);
     }
-    standings all = {0};
-    standings_add(&all, run);
+    ranking all = {0};
+    ranking_add(&all, run);
     for (size_t i = 0; i < all.count; i++)
         print_group(&all.groups[i], (int)width);
-    standings_free(&all);
+    ranking_free(&all);
 }

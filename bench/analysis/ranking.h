@@ -12,29 +12,29 @@ typedef struct {
     const result_row **rows;
     size_t count;
     /* Each may be NULL */
-    const result_row *winner;  /* among the backends */
-    const result_row *subject; /* `auto` on the fewest threads, through the first interface */
+    const result_row *fastest;     /* among the backends */
+    const result_row *default_row; /* `auto` on the fewest threads, through the first interface */
     const result_row *best_peer;
     const result_row *ceiling;
     const result_row *plainest; /* read+scalar */
-} standing;
+} row_group;
 
 typedef struct {
-    standing *groups;
+    row_group *groups;
     size_t count;
-} standings;
+} ranking;
 
 /* Adds the run's groups. */
-void standings_add(standings *all, const run_results *run);
-void standings_free(standings *all);
+void ranking_add(ranking *all, const run_results *run);
+void ranking_free(ranking *all);
 
 double mean_record_size(const result_dataset *data);
 
 /* Texts to free. */
-char *group_title(const standing *group);
+char *group_title(const row_group *group);
 char *row_label(const result_row *row);
 /* As "4x peer: met"; empty where there is no target. */
-char *target_verdict(const standing *group);
+char *target_verdict(const row_group *group);
 
 enum {
     FIGURE_TIME,
@@ -50,6 +50,6 @@ extern const char *const figure_headings[FIGURE_COLUMNS];
 typedef struct {
     char text[FIGURE_COLUMNS][24];
 } row_figures;
-row_figures figures_of(const standing *group, const result_row *row);
+row_figures figures_of(const row_group *group, const result_row *row);
 
 void print_results(const run_results *run);

@@ -76,7 +76,7 @@ static bool parse_row_name(const run_results *results, char *name, result_row *r
         threads == 0 || threads > SPLITSCAN_MAX_THREADS || strlen(parts[3]) >= sizeof row->interface)
         return false;
     row->name = format_text("%s/%s/%s/%s/%s", parts[0], parts[1], parts[2], parts[3], parts[4]);
-    row->backend = checked(strdup(parts[1]));
+    row->subject = checked(strdup(parts[1]));
     row->role = strncmp(parts[1], "peer:", 5) == 0      ? ROLE_PEER
                 : strncmp(parts[1], "ceiling:", 8) == 0 ? ROLE_CEILING
                                                         : ROLE_BACKEND;
@@ -98,7 +98,7 @@ static result_row *row_named(run_results *results, const char *name) {
     if (!known)
         return memcpy(APPEND(results->rows, results->row_count), &row, sizeof row);
     free(row.name);
-    free(row.backend);
+    free(row.subject);
     return known;
 }
 
@@ -194,7 +194,7 @@ run_results results_load(const char *path) {
 void results_free(run_results *results) {
     for (size_t i = 0; i < results->row_count; i++) {
         free(results->rows[i].name);
-        free(results->rows[i].backend);
+        free(results->rows[i].subject);
         free(results->rows[i].rates);
         free(results->rows[i].cpu_costs);
     }

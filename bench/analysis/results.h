@@ -26,7 +26,7 @@ typedef enum {
 typedef struct {
     char *name;
     const result_dataset *dataset;
-    char *backend;
+    char *subject;
     row_role role;
     bool cold;
     char interface[16];

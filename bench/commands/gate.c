@@ -183,7 +183,7 @@ static bool run_later_round(comparison *all, const gate_request *request, const 
     for (const result_row *row = first->rows; row < first->rows + first->row_count; row++) {
         char *name = name_for(group, row);
         if (row->count && is_open(all, comparison_row(all, name)))
-            *APPEND(backends.items, backends.count) = row->backend;
+            *APPEND(backends.items, backends.count) = row->subject;
         free(name);
     }
     if (!backends.count)
@@ -232,7 +232,7 @@ int gate_command(int argc, char **argv) {
     if (!request.programs[NEW])
         die(STATUS_USAGE, "gate needs two splitscan-bench programs, the old and the new");
     for (size_t i = 0; i < request.chosen.dataset_names.count; i++)
-        if (contest_find(request.chosen.dataset_names.items[i]))
+        if (program_pair_find(request.chosen.dataset_names.items[i]))
             die(STATUS_USAGE, "gate times the library, and '%s' times a program",
                 request.chosen.dataset_names.items[i]);
     workload_list workloads = select_workloads(&request.chosen, DEFAULT_SIZE, false);

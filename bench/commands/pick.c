@@ -69,43 +69,43 @@ static const struct argp parser = {
         {"minimise", OPTION_MINIMISE, "TIME", .doc = "wall (the default) or cpu"},
         {"minimize", .flags = OPTION_ALIAS | OPTION_HIDDEN},
         {"threads", 'j', "N", .doc = "Try at most this many (default: the CPUs that the process may use)"},
-        {"quiet", 'q', .doc = "Print only the winner's string"},
-        {"list", OPTION_LIST, .doc = "Print the candidates, and race none"},
+        {"quiet", 'q', .doc = "Print only the chosen backend's string"},
+        {"list", OPTION_LIST, .doc = "Print the candidates, and time none"},
         {0},
     },
     parse_option, "PATH...",
     "Find the fastest backend, buffer size, queue depth and thread count for your files.\v"
-    "A cold race drops these files, and no others, from the page cache.\n\n"
+    "A cold run drops these files, and no others, from the page cache.\n\n"
     "Examples:\n"
     "  splitscan-bench pick -r /data/logs\n"
     "  export SPLITSCAN_BACKEND=$(splitscan-bench pick -q --minimise cpu big.csv)",
     .children = (const struct argp_child[]){{.argp = &input_parser}, {0}}};
 
 typedef struct {
-    race *event;
-    contender model;
+    tuner *tuning;
+    subject model;
     unsigned most_threads;
     text_list unavailable;
-} entry_list;
+} candidate_list;
 
-static void enter(entry_list *list, char *name, unsigned threads) {
-    entrant *added = APPEND(list->event->entrants, list->event->count);
-    *added = (entrant){.runner = list->model, .racing = true};
-    added->runner.name = name;
-    added->runner.threads = threads;
+static void add_candidate(candidate_list *list, char *name, unsigned threads) {
+    candidate *added = APPEND(list->tuning->candidates, list->tuning->count);
+    *added = (candidate){.subject = list->model, .remains = true};
+    added->subject.name = name;
+    added->subject.threads = threads;
 }
 
 /* Takes over the backend's string. */
-static void enter_at_each_thread_count(entry_list *list, char *backend) {
+static void add_at_each_thread_count(candidate_list *list, char *backend) {
     for (unsigned power = 1; power < 2 * list->most_threads; power *= 2) {
         unsigned threads = MIN(power, list->most_threads);
         if (strcmp(backend, "auto") != 0 || threads < list->most_threads)
-            enter(list, format_text("%s,threads=%u", backend, threads), threads);
+            add_candidate(list, format_text("%s,threads=%u", backend, threads), threads);
     }
     free(backend);
 }
 
-static bool is_available(entry_list *list, const char *source, const char *scanner,
+static bool is_available(candidate_list *list, const char *source, const char *scanner,
                          splitscan_backend_info *info) {
     char *backend = format_text("%s+%s", source, scanner);
     splitscan_error error;
@@ -116,14 +116,14 @@ static bool is_available(entry_list *list, const char *source, const char *scann
     return available;
 }
 
-static void enter_tunings(entry_list *list, const splitscan_backend_info *info) {
+static void add_tunings(candidate_list *list, const splitscan_backend_info *info) {
     const size_t buffers[] = {info->buffer / 4, info->buffer, info->buffer * 4};
     const unsigned depths[] = {info->depth, MAX(info->depth / 2, 2), info->depth * 4};
     for (size_t i = 0; i < COUNT_OF(buffers); i++) {
         for (size_t k = buffers[i] == info->buffer; k < (info->depth ? COUNT_OF(depths) : 1); k++) {
             char *depth = k ? format_text(",depth=%u", depths[k]) : NULL;
-            enter_at_each_thread_count(list, format_text("%s+%s,buffer=%zuK%s", info->source, info->scanner,
-                                                         buffers[i] / KIB, depth ? depth : ""));
+            add_at_each_thread_count(list, format_text("%s+%s,buffer=%zuK%s", info->source, info->scanner,
+                                                       buffers[i] / KIB, depth ? depth : ""));
             free(depth);
         }
     }
@@ -131,10 +131,11 @@ static void enter_tunings(entry_list *list, const splitscan_backend_info *info) 
 
 /* In order of simplicity. Sources are tuned with the default's scanner, and scanners are tried on its source.
  */
-static void enter_candidates(entry_list *list, const splitscan_backend_info *usual, bool threads_given) {
-    enter(list, threads_given ? format_text("auto,threads=%u", list->most_threads) : format_text("auto"),
-          list->most_threads);
-    enter_at_each_thread_count(list, format_text("auto"));
+static void add_candidates(candidate_list *list, const splitscan_backend_info *usual, bool threads_given) {
+    add_candidate(list,
+                  threads_given ? format_text("auto,threads=%u", list->most_threads) : format_text("auto"),
+                  list->most_threads);
+    add_at_each_thread_count(list, format_text("auto"));
     splitscan_backend_info *sources = NULL;
     size_t source_count = 0;
     splitscan_backend_info info;
@@ -142,14 +143,14 @@ static void enter_candidates(entry_list *list, const splitscan_backend_info *usu
         if (!is_available(list, splitscan_source_name(i), usual->scanner, &info))
             continue;
         *APPEND(sources, source_count) = info;
-        enter_at_each_thread_count(list, format_text("%s+%s", info.source, info.scanner));
+        add_at_each_thread_count(list, format_text("%s+%s", info.source, info.scanner));
     }
     for (size_t i = 0; splitscan_scanner_name(i); i++)
         if (strcmp(splitscan_scanner_name(i), usual->scanner) != 0 &&
             is_available(list, usual->source, splitscan_scanner_name(i), &info))
-            enter_at_each_thread_count(list, format_text("%s+%s", info.source, info.scanner));
+            add_at_each_thread_count(list, format_text("%s+%s", info.source, info.scanner));
     for (size_t i = 0; i < source_count; i++)
-        enter_tunings(list, &sources[i]);
+        add_tunings(list, &sources[i]);
     free(sources);
 }
 
@@ -165,63 +166,63 @@ static char *choose_cache(const pick_request *request, workload *work, bool *col
     return format_text("as %.0f%% of the input was resident", 100 * resident);
 }
 
-static void print_figures(const race *event, const entrant *winner) {
-    double gigabytes = (double)event->work->bytes / 1e9;
-    interval cost = typical_value(winner->costs, winner->rounds, RACE_CONFIDENCE);
-    if (event->by_cpu_time)
+static void print_figures(const tuner *tuning, const candidate *choice) {
+    double gigabytes = (double)tuning->work->bytes / 1e9;
+    interval cost = typical_value(choice->costs, choice->rounds, TUNER_CONFIDENCE);
+    if (tuning->by_cpu_time)
         printf("Cost:        %.3f CPU s/GB (95%% interval %.3f to %.3f)\n", cost.estimate / gigabytes,
                cost.low / gigabytes, cost.high / gigabytes);
     else
         printf("Speed:       %.2f GB/s (95%% interval %.2f to %.2f), %.1f M records/s\n",
                gigabytes / cost.estimate, gigabytes / cost.high, gigabytes / cost.low,
-               (double)event->work->expected.records / cost.estimate / 1e6);
-    const entrant *usual = event->entrants;
-    interval lead = usual->rounds ? cost_ratio(usual, winner) : (interval){0};
-    if (winner == usual)
-        printf("Lead:        none over the default, which it is\n");
+               (double)tuning->work->expected.records / cost.estimate / 1e6);
+    const candidate *usual = tuning->candidates;
+    interval lead = usual->rounds ? cost_ratio(usual, choice) : (interval){0};
+    if (choice == usual)
+        printf("Lead:        none: keep the default\n");
     else if (usual->rounds)
         printf("Lead:        %.2fx the default, %s (95%% interval %.2f to %.2f)\n", lead.estimate,
-               usual->runner.name, lead.low, lead.high);
+               usual->subject.name, lead.low, lead.high);
 }
 
-static void print_others(const race *event, const entrant *winner, const text_list *unavailable) {
-    const entrant *fastest = race_fastest(event);
-    size_t raced = 0;
-    for (const entrant *one = event->entrants; one < event->entrants + event->count; one++) {
-        raced += one->heat_cost > 0;
-        if (one != winner && one->racing && is_tied(one, fastest))
-            printf("Tied:        %s (%.2fx the time)\n", one->runner.name, cost_ratio(one, winner).estimate);
+static void print_others(const tuner *tuning, const candidate *choice, const text_list *unavailable) {
+    const candidate *fastest = tuner_fastest(tuning);
+    size_t timed = 0;
+    for (const candidate *one = tuning->candidates; one < tuning->candidates + tuning->count; one++) {
+        timed += one->trial_cost > 0;
+        if (one != choice && one->remains && is_tied(one, fastest))
+            printf("Tied:        %s (%.2fx the time)\n", one->subject.name, cost_ratio(one, choice).estimate);
     }
     for (size_t i = 0; i < unavailable->count; i++)
         printf("Unavailable: %s\n", unavailable->items[i]);
     const char *last_problem = "";
-    for (const entrant *one = event->entrants; one < event->entrants + event->count; one++)
+    for (const candidate *one = tuning->candidates; one < tuning->candidates + tuning->count; one++)
         if (one->problem && !one->wrong && strcmp(one->problem, last_problem) != 0)
-            printf("Unavailable: %s and the like: %s\n", one->runner.name, last_problem = one->problem);
-    printf("Raced:       %zu of %zu candidates on %.4g MiB, %s, in %.1f s\n", raced, event->count,
-           (double)event->work->bytes / MIB, event->work->is_sample ? "sampled evenly" : "the whole input",
-           wall_clock() - event->start);
+            printf("Unavailable: %s and the like: %s\n", one->subject.name, last_problem = one->problem);
+    printf("Timed:       %zu of %zu candidates on %.4g MiB, %s, in %.1f s\n", timed, tuning->count,
+           (double)tuning->work->bytes / MIB, tuning->work->is_sample ? "sampled evenly" : "the whole input",
+           wall_clock() - tuning->start);
 }
 
-static int announce(const pick_request *request, race *event, const text_list *unavailable,
-                    const char *cache_reason) {
-    const entrant *winner = race_winner(event);
+static int print_choice(const pick_request *request, tuner *tuning, const text_list *unavailable,
+                        const char *cache_reason) {
+    const candidate *choice = tuner_choice(tuning);
     bool any_wrong = false;
-    for (const entrant *one = event->entrants; one < event->entrants + event->count; one++) {
+    for (const candidate *one = tuning->candidates; one < tuning->candidates + tuning->count; one++) {
         any_wrong |= one->wrong;
         if (one->wrong)
-            complain("%s: %s", one->runner.name, one->problem);
+            complain("%s: %s", one->subject.name, one->problem);
     }
-    if (!winner)
-        die(STATUS_FAILURE, "no backend read %s rightly", event->work->name);
+    if (!choice)
+        die(STATUS_FAILURE, "no backend read %s rightly", tuning->work->name);
     if (request->quiet) {
-        puts(winner->runner.name);
+        puts(choice->subject.name);
         return any_wrong;
     }
-    printf("Deploy:      SPLITSCAN_BACKEND=%s (verified against the reference)\n", winner->runner.name);
-    printf("Cache:       %s, %s\n", winner->runner.cold ? "cold" : "warm", cache_reason);
-    print_figures(event, winner);
-    print_others(event, winner, unavailable);
+    printf("Deploy:      SPLITSCAN_BACKEND=%s (verified against the reference)\n", choice->subject.name);
+    printf("Cache:       %s, %s\n", choice->subject.cold ? "cold" : "warm", cache_reason);
+    print_figures(tuning, choice);
+    print_others(tuning, choice, unavailable);
     return any_wrong;
 }
 
@@ -231,33 +232,33 @@ int pick_command(int argc, char **argv) {
     input_request *inputs = &request.inputs;
     if (!has_inputs(inputs))
         die(STATUS_USAGE, "pick needs the files that you will read");
-    race event = {.by_cpu_time = request.by_cpu_time, .budget = request.budget, .start = wall_clock()};
+    tuner tuning = {.by_cpu_time = request.by_cpu_time, .budget = request.budget, .start = wall_clock()};
     inputs->options.max_split_size = MIN(inputs->options.max_split_size, SAMPLING_SPLIT_SIZE);
-    event.work = workload_new(name_of_inputs(inputs), &inputs->options, plan_inputs(inputs));
+    tuning.work = workload_new(name_of_inputs(inputs), &inputs->options, plan_inputs(inputs));
 
     splitscan_backend_info usual;
     splitscan_error error;
     probe_backend("auto", &usual, &error);
-    entry_list list = {&event,
-                       {.interface = "job", .work = event.work, .pass = library_pass},
-                       .most_threads = inputs->options.threads ? inputs->options.threads : usual.threads};
-    char *cache_reason = choose_cache(&request, event.work, &list.model.cold);
-    enter_candidates(&list, &usual, inputs->options.threads);
+    candidate_list list = {&tuning,
+                           {.interface = "job", .work = tuning.work, .pass = library_pass},
+                           .most_threads = inputs->options.threads ? inputs->options.threads : usual.threads};
+    char *cache_reason = choose_cache(&request, tuning.work, &list.model.cold);
+    add_candidates(&list, &usual, inputs->options.threads);
     int status = STATUS_OK;
     if (!request.list) {
-        race_run(&event);
-        status = announce(&request, &event, &list.unavailable, cache_reason);
+        tuner_run(&tuning);
+        status = print_choice(&request, &tuning, &list.unavailable, cache_reason);
     }
-    for (entrant *one = event.entrants; one < event.entrants + event.count; one++) {
+    for (candidate *one = tuning.candidates; one < tuning.candidates + tuning.count; one++) {
         if (request.list)
-            puts(one->runner.name);
-        free(one->runner.name);
+            puts(one->subject.name);
+        free(one->subject.name);
         free(one->problem);
         free(one->costs);
     }
-    free(event.entrants);
+    free(tuning.candidates);
     free(cache_reason);
     free_texts(&list.unavailable);
-    workload_free(event.work);
+    workload_free(tuning.work);
     return status;
 }

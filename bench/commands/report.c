@@ -59,13 +59,13 @@ int report_command(int argc, char **argv) {
     output_file file = output_open(request.output);
     report content = {.runs = request.runs, .run_count = request.run_count, .out = file.stream};
     for (size_t i = 0; i < request.run_count; i++)
-        standings_add(&content.all, &request.runs[i]);
+        ranking_add(&content.all, &request.runs[i]);
     if (format)
         write_page(&content, format);
     else
         plot_overview(&content);
     output_commit(&file);
-    standings_free(&content.all);
+    ranking_free(&content.all);
     for (size_t i = 0; i < request.run_count; i++)
         results_free(&request.runs[i]);
     free(request.runs);

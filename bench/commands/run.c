@@ -109,9 +109,9 @@ static const struct argp parser = {
     "  splitscan-bench run --backend auto -j 1,2,4 -d '\\n\\n' mail.txt",
     .children = (const struct argp_child[]){{.argp = &selection_parser}, {0}}};
 
-static bool is_listed(const contender_list *list, const contender *model, const char *name) {
+static bool is_listed(const subject_list *list, const subject *model, const char *name) {
     for (size_t i = 0; i < list->count; i++) {
-        const contender *other = &list->items[i];
+        const subject *other = &list->items[i];
         if (other->work == model->work && other->cold == model->cold && other->threads == model->threads &&
             strcmp(other->name, name) == 0 && strcmp(other->interface, model->interface) == 0)
             return true;
@@ -119,16 +119,16 @@ static bool is_listed(const contender_list *list, const contender *model, const 
     return false;
 }
 
-static void add_row(contender_list *list, contender model, const char *backend, const char *interface,
-                    unsigned threads) {
+static void add_once(subject_list *list, subject model, const char *backend, const char *interface,
+                     unsigned threads) {
     model.interface = interface;
     model.threads = threads;
     if (!is_listed(list, &model, backend))
-        contender_add(list, &model, backend, library_pass);
+        subject_add(list, &model, backend, library_pass);
 }
 
 /* Asking for threads, by option or in the backend's string, asks for jobs. */
-static void add_backend(contender_list *list, const run_request *request, const contender *model,
+static void add_backend(subject_list *list, const run_request *request, const subject *model,
                         const char *backend) {
     splitscan_backend_info info;
     splitscan_error error;
@@ -138,26 +138,26 @@ static void add_backend(contender_list *list, const run_request *request, const 
         if (strcmp(request->interfaces.items[i], "job") == 0)
             as_job = true;
         else
-            add_row(list, *model, backend, request->interfaces.items[i], 1);
+            add_once(list, *model, backend, request->interfaces.items[i], 1);
     }
     if (!as_job && !request->interfaces.count)
-        add_row(list, *model, backend, "batch", 1);
+        add_once(list, *model, backend, "batch", 1);
     if (as_job && !request->thread_count)
-        add_row(list, *model, backend, "job", has_threads ? info.threads : 1);
+        add_once(list, *model, backend, "job", has_threads ? info.threads : 1);
     for (size_t i = 0; i < request->thread_count; i++)
-        add_row(list, *model, backend, "job", request->threads[i]);
+        add_once(list, *model, backend, "job", request->threads[i]);
 }
 
-static void add_every_interface(contender_list *list, const contender *model) {
+static void add_every_interface(subject_list *list, const subject *model) {
     splitscan_backend_info defaults;
     splitscan_error error;
     probe_backend("auto", &defaults, &error);
-    add_row(list, *model, "auto", "record", 1);
+    add_once(list, *model, "auto", "record", 1);
     for (unsigned threads = 1; threads < 2 * defaults.threads; threads *= 2)
-        add_row(list, *model, "auto", "job", MIN(threads, defaults.threads));
+        add_once(list, *model, "auto", "job", MIN(threads, defaults.threads));
 }
 
-static void add_backends(contender_list *list, const run_request *request, const contender *model) {
+static void add_backends(subject_list *list, const run_request *request, const subject *model) {
     const selection *chosen = &request->chosen;
     text_list usual = {0};
     list_named_backends(&usual);
@@ -173,14 +173,14 @@ static void add_backends(contender_list *list, const run_request *request, const
     free_texts(&usual);
 }
 
-static void add_contenders(contender_list *list, const run_request *request, const chosen_workload *item,
-                           bool cold) {
+static void add_subjects(subject_list *list, const run_request *request, const chosen_workload *item,
+                         bool cold) {
     const workload *work = item->work;
-    if (item->match) {
-        add_contestants(list, item->match, work, cold);
+    if (item->pair) {
+        add_programs(list, item->pair, work, cold);
         return;
     }
-    contender model = {.interface = "batch", .threads = 1, .cold = cold, .work = work};
+    subject model = {.interface = "batch", .threads = 1, .cold = cold, .work = work};
     add_backends(list, request, &model);
     bool plain = true;
     for (size_t i = 0; i < work->extent_count; i++)
@@ -213,7 +213,7 @@ static json_t *solve_workloads(const workload_list *workloads, const run_request
             workload_solve(work);
         if (work->bytes == 0)
             die(STATUS_FAILURE, "%s: the input is empty, so there is nothing to measure", work->name);
-        double target = item->match ? item->match->target : work->data ? work->data->target : 0;
+        double target = item->pair ? item->pair->target : work->data ? work->data->target : 0;
         json_array_append_new(described, describe_dataset(work, target));
     }
     results_free(&answers);
@@ -247,14 +247,14 @@ int run_command(int argc, char **argv) {
         evict(workloads.items[i].work); /* to refuse early what cannot be cold */
     json_t *described = solve_workloads(&workloads, &request);
 
-    contender_list contenders = {0};
+    subject_list subjects = {0};
     for (size_t i = 0; request.warm && i < workloads.count; i++)
-        add_contenders(&contenders, &request, &workloads.items[i], false);
+        add_subjects(&subjects, &request, &workloads.items[i], false);
     for (size_t i = 0; request.cold && i < workloads.count; i++)
-        add_contenders(&contenders, &request, &workloads.items[i], true);
+        add_subjects(&subjects, &request, &workloads.items[i], true);
     json_t *document =
-        harness_run(&contenders, described, (harness_settings){request.repetitions, !request.answers});
-    contenders_free(&contenders);
+        harness_run(&subjects, described, (harness_settings){request.repetitions, !request.answers});
+    subjects_free(&subjects);
     workloads_free(&workloads);
 
     run_results results;

@@ -51,7 +51,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         probe_backend(argument, &info, &error);
         add_once(&chosen->backends, argument);
     } else if (key == OPTION_DATASET) {
-        add_once(&chosen->dataset_names, contest_find(argument) ? argument : dataset_named(argument)->name);
+        add_once(&chosen->dataset_names,
+                 program_pair_find(argument) ? argument : dataset_named(argument)->name);
     } else if (key == OPTION_SIZE) {
         add_size(chosen, parse_size("--size", argument, 1, INT64_MAX));
     } else if (key == OPTION_DATA_DIR) {
@@ -95,10 +96,10 @@ char *name_of_inputs(const input_request *inputs) {
 
 static void add_dataset(workload_list *list, const selection *chosen, const char *folder, const char *name,
                         uint64_t default_size) {
-    const contest *match = contest_find(name);
-    if (match) {
-        workload *work = contest_workload(match, folder, chosen->size_count ? chosen->sizes[0] : 0);
-        *APPEND(list->items, list->count) = (chosen_workload){work, match};
+    const program_pair *pair = program_pair_find(name);
+    if (pair) {
+        workload *work = program_pair_workload(pair, folder, chosen->size_count ? chosen->sizes[0] : 0);
+        *APPEND(list->items, list->count) = (chosen_workload){work, pair};
         return;
     }
     const dataset *data = dataset_find(name);
@@ -113,7 +114,7 @@ static void add_dataset(workload_list *list, const selection *chosen, const char
     }
 }
 
-workload_list select_workloads(const selection *chosen, uint64_t default_size, bool all_has_contests) {
+workload_list select_workloads(const selection *chosen, uint64_t default_size, bool all_has_programs) {
     workload_list list = {0};
     const input_request *inputs = &chosen->inputs;
     if (has_inputs(inputs)) {
@@ -127,9 +128,9 @@ workload_list select_workloads(const selection *chosen, uint64_t default_size, b
     for (const dataset *data = datasets; !chosen->dataset_names.count && data->name; data++)
         if (chosen->all || data->kind == DATASET_STANDARD)
             add_dataset(&list, chosen, folder, data->name, default_size);
-    for (const contest *match = contests;
-         !chosen->dataset_names.count && chosen->all && all_has_contests && match->name; match++)
-        add_dataset(&list, chosen, folder, match->name, default_size);
+    for (const program_pair *pair = program_pairs;
+         !chosen->dataset_names.count && chosen->all && all_has_programs && pair->name; pair++)
+        add_dataset(&list, chosen, folder, pair->name, default_size);
     free(folder);
     return list;
 }

@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     workload *work;
-    const contest *match; /* NULL for a dataset, or the user's own files */
+    const program_pair *pair; /* NULL for a dataset, or the user's own files */
 } chosen_workload;
 
 typedef struct {
@@ -29,7 +29,7 @@ typedef struct {
 extern const struct argp selection_parser;
 
 /* Generates what is not on disk yet. The workloads are not solved. */
-workload_list select_workloads(const selection *chosen, uint64_t default_size, bool all_has_contests);
+workload_list select_workloads(const selection *chosen, uint64_t default_size, bool all_has_programs);
 void workloads_free(workload_list *list);
 
 /* A name for the user's own files that fits into a row's name. */

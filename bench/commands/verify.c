@@ -15,8 +15,8 @@ static pass_outcome verify_backend(const workload *work, const char *backend, sp
     pass_outcome outcome = PASS_RIGHT;
     show_progress("verifying %s on %s", backend, work->name);
     for (size_t i = 0; outcome == PASS_RIGHT && i < COUNT_OF(interfaces); i++)
-        outcome = library_pass(
-            &(contender){.name = (char *)backend, .interface = interfaces[i], .work = work}, true, error);
+        outcome = library_pass(&(subject){.name = (char *)backend, .interface = interfaces[i], .work = work},
+                               true, error);
     clear_progress();
     return outcome;
 }

@@ -17,19 +17,19 @@
 #define SHORTEST_SAMPLE_OF_PROCESSES 0.1
 
 typedef struct {
-    contender *contender;
+    subject *subject;
     char *name;
     pass_outcome outcome;
     char *problem;
     size_t *samples_left;
-} harness_row;
+} timed_subject;
 
-char *row_name(const contender *row) {
+char *row_name(const subject *row) {
     return format_text("%s/%s/%s/%s/j%u", row->work->name, row->name, row->cold ? "cold" : "warm",
                        row->interface, row->threads);
 }
 
-static void note_outcome(harness_row *row, pass_outcome outcome, const splitscan_error *error) {
+static void note_outcome(timed_subject *row, pass_outcome outcome, const splitscan_error *error) {
     row->outcome = outcome;
     if (outcome != PASS_RIGHT)
         row->problem = printable(error->message);
@@ -38,14 +38,14 @@ static void note_outcome(harness_row *row, pass_outcome outcome, const splitscan
 /* A row that goes wrong keeps giving Google Benchmark a time, since its statistics can crash when only some
  * repetitions fail. Its samples are removed afterwards. */
 static void take_sample(void *context, double *wall, double *cpu) {
-    harness_row *row = context;
+    timed_subject *row = context;
     show_progress("timing: %zu samples to go", (*row->samples_left)--);
     pass_time time = {1, 1};
     splitscan_error error;
-    bool is_process = strcmp(row->contender->interface, "process") == 0;
+    bool is_process = strcmp(row->subject->interface, "process") == 0;
     double least = is_process ? SHORTEST_SAMPLE_OF_PROCESSES : SHORTEST_SAMPLE;
     if (row->outcome == PASS_RIGHT)
-        note_outcome(row, time_passes(row->contender, least, &time, &error), &error);
+        note_outcome(row, time_passes(row->subject, least, &time, &error), &error);
     *wall = time.wall;
     *cpu = time.cpu;
 }
@@ -73,15 +73,15 @@ static void correct_cpu_times(json_t *samples) {
     }
 }
 
-static json_t *time_rows(harness_row *rows, size_t count, int repetitions) {
-    shim_row *timed = NULL;
+static json_t *time_rows(timed_subject *rows, size_t count, int repetitions) {
+    shim_benchmark *timed = NULL;
     size_t timed_count = 0;
     size_t samples_left = 0;
-    for (harness_row *row = rows; row < rows + count; row++) {
-        const workload *work = row->contender->work;
+    for (timed_subject *row = rows; row < rows + count; row++) {
+        const workload *work = row->subject->work;
         if (row->outcome != PASS_RIGHT)
             continue;
-        *APPEND(timed, timed_count) = (shim_row){row->name, work->bytes, work->expected.records, row};
+        *APPEND(timed, timed_count) = (shim_benchmark){row->name, work->bytes, work->expected.records, row};
         row->samples_left = &samples_left;
         samples_left += (size_t)repetitions;
     }
@@ -98,9 +98,9 @@ static json_t *time_rows(harness_row *rows, size_t count, int repetitions) {
 }
 
 /* Cold rows evict the files that warm rows need, so each kind is timed in a run of its own. */
-static json_t *time_warm_then_cold(harness_row *rows, size_t count, int repetitions) {
+static json_t *time_warm_then_cold(timed_subject *rows, size_t count, int repetitions) {
     size_t warm = 0;
-    while (warm < count && !rows[warm].contender->cold)
+    while (warm < count && !rows[warm].subject->cold)
         warm++;
     if (warm == 0 || warm == count)
         return time_rows(rows, count, repetitions);
@@ -111,10 +111,10 @@ static json_t *time_warm_then_cold(harness_row *rows, size_t count, int repetiti
     return document;
 }
 
-static void check_still_warm(const harness_row *rows, size_t count) {
-    for (size_t i = 0; i < count && !rows[i].contender->cold; i++) {
-        const workload *work = rows[i].contender->work;
-        double share = i == 0 || work != rows[i - 1].contender->work ? resident_share(work) : 1;
+static void check_still_warm(const timed_subject *rows, size_t count) {
+    for (size_t i = 0; i < count && !rows[i].subject->cold; i++) {
+        const workload *work = rows[i].subject->work;
+        double share = i == 0 || work != rows[i - 1].subject->work ? resident_share(work) : 1;
         if (share >= 0 && share < 0.9)
             die(STATUS_FAILURE,
                 "%s: cannot run warm: only %.0f%% stays in memory; use less data, or --cache cold",
@@ -122,12 +122,12 @@ static void check_still_warm(const harness_row *rows, size_t count) {
     }
 }
 
-json_t *harness_run(contender_list *contenders, json_t *dataset_list, harness_settings settings) {
-    size_t count = contenders->count;
-    harness_row *rows = checked(calloc(count, sizeof *rows));
+json_t *harness_run(subject_list *subjects, json_t *dataset_list, harness_settings settings) {
+    size_t count = subjects->count;
+    timed_subject *rows = checked(calloc(count, sizeof *rows));
     for (size_t i = 0; i < count; i++) {
-        contender *next = &contenders->items[i];
-        rows[i] = (harness_row){.contender = next, .name = row_name(next)};
+        subject *next = &subjects->items[i];
+        rows[i] = (timed_subject){.subject = next, .name = row_name(next)};
         splitscan_error error;
         show_progress("verifying %zu of %zu", i + 1, count);
         /* Unverified, a first pass still finds what is unavailable, and warms the process. */
@@ -140,7 +140,7 @@ json_t *harness_run(contender_list *contenders, json_t *dataset_list, harness_se
 
     json_t *samples = json_object_get(document, "benchmarks");
     json_t *row_list = json_array();
-    for (harness_row *row = rows; row < rows + count; row++) {
+    for (timed_subject *row = rows; row < rows + count; row++) {
         json_t *entry = checked(json_pack("{s:s,s:s*}", "name", row->name, "problem", row->problem));
         if (row->outcome == PASS_WRONG || row->outcome == PASS_FAILED)
             json_object_set_new(entry, "wrong", json_true());
@@ -158,7 +158,7 @@ json_t *harness_run(contender_list *contenders, json_t *dataset_list, harness_se
     json_object_set_new(
         context, "splitscan",
         checked(json_pack("{s:i,s:o,s:o,s:o}", "format_version", RESULTS_FORMAT_VERSION, "machine",
-                          describe_machine(contenders->items[0].work->extents[0].path), "datasets",
+                          describe_machine(subjects->items[0].work->extents[0].path), "datasets",
                           dataset_list, "rows", row_list)));
     return document;
 }

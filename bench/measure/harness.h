@@ -1,4 +1,4 @@
-/* Verifies contenders, times the right ones under Google Benchmark, and makes the result document. */
+/* Verifies subjects, times the right ones under Google Benchmark, and makes the result document. */
 #pragma once
 
 #include "common/text.h"
@@ -10,7 +10,7 @@ typedef struct {
 } harness_settings;
 
 /* Takes over `dataset_list`, the array for context.splitscan.datasets. */
-json_t *harness_run(contender_list *contenders, json_t *dataset_list, harness_settings settings);
+json_t *harness_run(subject_list *subjects, json_t *dataset_list, harness_settings settings);
 
 /* DATASET/BACKEND/CACHE/INTERFACE/jTHREADS, to free. */
-char *row_name(const contender *row);
+char *row_name(const subject *row);

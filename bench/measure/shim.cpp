@@ -4,14 +4,15 @@
 #include <cstring>
 #include <sstream>
 
-char *shim_run(const shim_row *rows, size_t count, [[maybe_unused]] int repetitions, shim_sampler *sample) {
+char *shim_run(const shim_benchmark *rows, size_t count, [[maybe_unused]] int repetitions,
+               shim_sampler *sample) {
     char program[] = "splitscan-bench";
     char interleave[] = "--benchmark_enable_random_interleaving=true"; // there is no call for it
     char *argv[] = {program, interleave, nullptr};
     int argc = 2;
     benchmark::Initialize(&argc, argv);
 
-    for (const shim_row *row = rows; row < rows + count; row++) {
+    for (const shim_benchmark *row = rows; row < rows + count; row++) {
         [[maybe_unused]] auto run = [row, sample](benchmark::State &state) {
             double wall = 0;
             double cpu = 0;

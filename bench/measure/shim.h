@@ -14,13 +14,13 @@ typedef struct {
     uint64_t bytes; /* in one pass */
     uint64_t records;
     void *context;
-} shim_row;
+} shim_benchmark;
 
 /* Takes one sample of a row: the wall and CPU seconds of a pass. */
 typedef void shim_sampler(void *context, double *wall, double *cpu);
 
 /* Runs every row's repetitions in random interleaving. Returns Google Benchmark's JSON, to free. */
-char *shim_run(const shim_row *rows, size_t count, int repetitions, shim_sampler *sample);
+char *shim_run(const shim_benchmark *rows, size_t count, int repetitions, shim_sampler *sample);
 
 #ifdef __cplusplus
 }

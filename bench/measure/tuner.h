@@ -1,37 +1,37 @@
-/* Finding the fastest of many backends within a time budget: a heat on a small sample, then a final on a
- * larger one, in rounds that drop whoever is clearly behind. */
+/* Finds the fastest of many backends within a time budget. A trial, which is a short run on a small sample,
+ * drops the slow candidates. The rest are timed on a larger sample, in rounds that drop the clearly slower. */
 #pragma once
 
 #include "analysis/statistics.h"
 #include "subjects/subject.h"
 
-#define RACE_CONFIDENCE 0.95
+#define TUNER_CONFIDENCE 0.95
 
 typedef struct {
-    contender runner;
-    bool racing;
+    subject subject;
+    bool remains;
     char *problem; /* why it could not run, or was wrong */
     bool wrong;
-    double heat_cost; /* 0 if the heat did not reach it */
-    double *costs;    /* seconds for a pass, in each round of the final that it ran */
+    double trial_cost; /* 0 if the trial did not reach it */
+    double *costs;     /* seconds for a pass, in each round that it ran */
     size_t rounds;
-} entrant;
+} candidate;
 
 typedef struct {
     workload *work;
-    entrant *entrants; /* simplest first; the very first is the default */
+    candidate *candidates; /* simplest first; the very first is the default */
     size_t count;
     bool by_cpu_time;
     double budget; /* seconds */
     double start;
-} race;
+} tuner;
 
-void race_run(race *event);
+void tuner_run(tuner *tuning);
 
 /* The cost of `a` over that of `b`, from the rounds that both ran. */
-interval cost_ratio(const entrant *a, const entrant *b);
-/* Among those still racing. */
-entrant *race_fastest(const race *event);
-bool is_tied(const entrant *other, const entrant *fastest);
+interval cost_ratio(const candidate *a, const candidate *b);
+/* Among those that remain. */
+candidate *tuner_fastest(const tuner *tuning);
+bool is_tied(const candidate *other, const candidate *fastest);
 /* The simplest that is tied with the fastest, and has passed a thorough check. NULL if none has. */
-const entrant *race_winner(race *event);
+const candidate *tuner_choice(tuner *tuning);

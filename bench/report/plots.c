@@ -8,7 +8,7 @@
 #include <string.h>
 
 #define FOR_EACH_GROUP(group, content)                                                                       \
-    for (const standing *(group) = (content)->all.groups;                                                    \
+    for (const row_group *(group) = (content)->all.groups;                                                   \
          (group) < (content)->all.groups + (content)->all.count; (group)++)
 
 /* A heading that is written only if something comes under it. */
@@ -51,9 +51,9 @@ static void plot_bars(section place) {
     }
 }
 
-static bool is_ordinary(const standing *group) {
-    return !group->cold && !group->in_jvm && !group->dataset->hostile && group->winner &&
-           strcmp(group->winner->interface, "process") != 0;
+static bool is_ordinary(const row_group *group) {
+    return !group->cold && !group->in_jvm && !group->dataset->hostile && group->fastest &&
+           strcmp(group->fastest->interface, "process") != 0;
 }
 
 static void finish_lines(section *place, line_chart *chart, bool has_slope) {
@@ -74,8 +74,8 @@ static void plot_record_lengths(section *place, const run_results *run) {
             continue;
         double size = mean_record_size(group->dataset);
         has_slope |= chart.point_count && (size > 1.5 * chart.points[0].x || chart.points[0].x > 1.5 * size);
-        chart_add_point(&chart, group->subject ? "auto" : "best backend", size,
-                        (group->subject ? group->subject : group->winner)->median / 1e9);
+        chart_add_point(&chart, group->default_row ? "auto" : "best backend", size,
+                        (group->default_row ? group->default_row : group->fastest)->median / 1e9);
         if (group->best_peer)
             chart_add_point(&chart, "best peer", size, group->best_peer->median / 1e9);
         if (group->ceiling)
@@ -93,7 +93,7 @@ static void plot_threads(section place) {
             if (!row->count || strcmp(row->interface, "job") != 0)
                 continue;
             has_slope |= chart.point_count && row->threads != chart.points[0].x;
-            chart_add_point(&chart, row->backend, row->threads, row->median / 1e9);
+            chart_add_point(&chart, row->subject, row->threads, row->median / 1e9);
         }
         finish_lines(&place, &chart, has_slope);
     }
@@ -102,7 +102,7 @@ static void plot_threads(section place) {
 /* From the same run if it has one, else from another on the same machine. */
 static const result_row *warm_twin(const report *content, const run_results *run, const result_row *cold) {
     const char *name =
-        TEXT("%s/%s/warm/%s/j%u", cold->dataset->name, cold->backend, cold->interface, cold->threads);
+        TEXT("%s/%s/warm/%s/j%u", cold->dataset->name, cold->subject, cold->interface, cold->threads);
     const result_row *warm = results_row(run, name);
     for (size_t i = 0; !warm && i < content->run_count; i++)
         if (json_equal(content->runs[i].machine, run->machine))
@@ -145,11 +145,11 @@ void plot_overview(const report *content) {
     FOR_EACH_GROUP (group, content) {
         if (!is_ordinary(group))
             continue;
-        const result_row *ours = group->subject ? group->subject : group->winner;
+        const result_row *ours = group->default_row ? group->default_row : group->fastest;
         add_bar(&chart, TEXT("%s: %s", group->dataset->name, kept(row_label(ours))), ours)->starts_cluster =
             true;
         if (group->best_peer)
-            add_bar(&chart, group->best_peer->backend + strlen("peer:"), group->best_peer);
+            add_bar(&chart, group->best_peer->subject + strlen("peer:"), group->best_peer);
         if (group->ceiling)
             add_bar(&chart, "ceiling", group->ceiling);
     }

@@ -8,7 +8,7 @@
 typedef struct {
     const run_results *runs;
     size_t run_count;
-    standings all;
+    ranking all;
     FILE *out;
 } report;
 
@@ -37,7 +37,7 @@ void plot_sections(const report *content, const page_format *format);
 void plot_overview(const report *content);
 
 /* The group's title, and with several runs its run's label too. */
-const char *full_title(const report *content, const standing *group);
+const char *full_title(const report *content, const row_group *group);
 
 /* Keeps a text until the report is written. */
 const char *kept(char *text);

@@ -8,12 +8,12 @@
 /* The default is recommended unless another backend beats it by more than this. */
 #define WORTH_CHANGING 1.05
 
-static bool counts_for_advice(const standing *group, const run_results *run, bool cold) {
-    return group->run == run && group->cold == cold && group->winner && !group->in_jvm &&
-           !group->dataset->hostile && strcmp(group->winner->interface, "process") != 0;
+static bool counts_for_advice(const row_group *group, const run_results *run, bool cold) {
+    return group->run == run && group->cold == cold && group->fastest && !group->in_jvm &&
+           !group->dataset->hostile && strcmp(group->fastest->interface, "process") != 0;
 }
 
-static const result_row *like_row(const standing *group, const result_row *model) {
+static const result_row *like_row(const row_group *group, const result_row *model) {
     for (size_t i = 0; i < group->count; i++) {
         const result_row *row = group->rows[i];
         if (row->count && strcmp(strchr(row->name, '/'), strchr(model->name, '/')) == 0)
@@ -26,7 +26,7 @@ static const result_row *like_row(const standing *group, const result_row *model
 static double mean_rate(const report *content, const run_results *run, const result_row *model) {
     double log_sum = 0;
     double groups = 0;
-    for (const standing *group = content->all.groups; group < content->all.groups + content->all.count;
+    for (const row_group *group = content->all.groups; group < content->all.groups + content->all.count;
          group++) {
         if (!counts_for_advice(group, run, model->cold))
             continue;
@@ -39,13 +39,13 @@ static double mean_rate(const report *content, const run_results *run, const res
     return exp(log_sum / groups);
 }
 
-static const char *advice(const report *content, const standing *first) {
+static const char *advice(const report *content, const row_group *first) {
     const result_row *best[2] = {0}; /* among all backends, and among the default's rows */
     double rate[2] = {0};
     for (size_t i = 0; i < first->count; i++) {
         const result_row *row = first->rows[i];
         double mean = row->role == ROLE_BACKEND ? mean_rate(content, first->run, row) : 0;
-        for (int k = 0; k <= (strcmp(row->backend, "auto") == 0); k++) {
+        for (int k = 0; k <= (strcmp(row->subject, "auto") == 0); k++) {
             best[k] = mean > rate[k] ? row : best[k];
             rate[k] = MAX(rate[k], mean);
         }
@@ -56,17 +56,17 @@ static const char *advice(const report *content, const standing *first) {
     int choice = rate[1] * WORTH_CHANGING >= rate[0];
     const result_row *row = best[choice];
     const char *threads =
-        row->threads > 1 && !strstr(row->backend, "threads=") ? TEXT(",threads=%u", row->threads) : "";
+        row->threads > 1 && !strstr(row->subject, "threads=") ? TEXT(",threads=%u", row->threads) : "";
     const char *reason = choice    ? "and no backend is over 5% faster"
                          : best[1] ? TEXT("%.2fx the default", rate[0] / rate[1])
                                    : "the fastest that was timed";
     return TEXT("With a %s cache, deploy %s%s: %.2f GB/s as the geometric mean over the datasets, %s.", state,
-                row->backend, threads, rate[choice] / 1e9, reason);
+                row->subject, threads, rate[choice] / 1e9, reason);
 }
 
 static void write_advice(const report *content, const page_format *format, const run_results *run,
                          bool cold) {
-    for (const standing *group = content->all.groups; group < content->all.groups + content->all.count;
+    for (const row_group *group = content->all.groups; group < content->all.groups + content->all.count;
          group++) {
         if (!counts_for_advice(group, run, cold))
             continue;
@@ -83,7 +83,7 @@ static void write_recommendation(const report *content, const page_format *forma
         write_advice(content, format, run, true);
         for (const result_row *row = run->rows; row < run->rows + run->row_count; row++)
             if (row->wrong)
-                format->paragraph(content->out, TEXT("Do not deploy %s. On %s: %s", row->backend,
+                format->paragraph(content->out, TEXT("Do not deploy %s. On %s: %s", row->subject,
                                                      row->dataset->name, row->problem));
     }
     format->paragraph(content->out,
@@ -96,9 +96,9 @@ static void write_summary(const report *content, const page_format *format) {
                       (const char *[]){"dataset", "B a record", "backend", "GB/s", "M rec/s", "best peer",
                                        "x peer", "of ceiling", "target", NULL},
                       true);
-    for (const standing *group = content->all.groups; group < content->all.groups + content->all.count;
+    for (const row_group *group = content->all.groups; group < content->all.groups + content->all.count;
          group++) {
-        const result_row *row = group->subject && !group->cold ? group->subject : group->winner;
+        const result_row *row = group->default_row && !group->cold ? group->default_row : group->fastest;
         if (!row)
             continue;
         row_figures figures = figures_of(group, row);
@@ -106,7 +106,7 @@ static void write_summary(const report *content, const page_format *format) {
             content->out,
             (const char *[]){full_title(content, group), TEXT("%.0f", mean_record_size(group->dataset)),
                              kept(row_label(row)), figures.text[FIGURE_RATE], figures.text[FIGURE_RECORDS],
-                             group->best_peer ? group->best_peer->backend + strlen("peer:") : "",
+                             group->best_peer ? group->best_peer->subject + strlen("peer:") : "",
                              figures.text[FIGURE_PEER], figures.text[FIGURE_CEILING],
                              kept(target_verdict(group)), NULL},
             false);
@@ -147,7 +147,7 @@ static void write_side_by_side(const report *content, const page_format *format)
     free(cells);
 }
 
-static void write_group(const report *content, const page_format *format, const standing *group) {
+static void write_group(const report *content, const page_format *format, const row_group *group) {
     const char *cells[FIGURE_COLUMNS + 2] = {"backend"};
     memcpy(cells + 1, figure_headings, sizeof figure_headings);
     format->fold_begin(content->out, full_title(content, group));

@@ -52,7 +52,7 @@ static bool read_file(direct_reader *reader, const file_extent *file) {
     return total >= file->length;
 }
 
-pass_outcome direct_read_pass(contender *self, bool thorough, splitscan_error *error) {
+pass_outcome direct_read_pass(subject *self, bool thorough, splitscan_error *error) {
     (void)thorough;
     direct_reader reader;
     if (self->state)

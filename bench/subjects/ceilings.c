@@ -37,7 +37,7 @@ static uint64_t load_every_byte(const char *text, size_t size) {
     return load_in_vectors(text, size);
 }
 
-static pass_outcome mapping_pass(contender *self, bool thorough, splitscan_error *error) {
+static pass_outcome mapping_pass(subject *self, bool thorough, splitscan_error *error) {
     (void)thorough, (void)error;
     for (size_t i = 0; i < self->work->extent_count; i++) {
         const file_extent *file = &self->work->extents[i];
@@ -48,7 +48,7 @@ static pass_outcome mapping_pass(contender *self, bool thorough, splitscan_error
     return PASS_RIGHT;
 }
 
-static pass_outcome read_pass(contender *self, bool thorough, splitscan_error *error) {
+static pass_outcome read_pass(subject *self, bool thorough, splitscan_error *error) {
     (void)thorough;
     static _Alignas(4096) char piece[256 * KIB];
     for (size_t i = 0; i < self->work->extent_count; i++) {
@@ -64,9 +64,9 @@ static pass_outcome read_pass(contender *self, bool thorough, splitscan_error *e
     return PASS_RIGHT;
 }
 
-void add_ceilings(contender_list *list, const contender *model) {
-    contender_add(list, model, "ceiling:mmap", mapping_pass);
-    contender_add(list, model, "ceiling:read", read_pass);
+void add_ceilings(subject_list *list, const subject *model) {
+    subject_add(list, model, "ceiling:mmap", mapping_pass);
+    subject_add(list, model, "ceiling:read", read_pass);
     if (HAVE_URING && model->cold)
-        contender_add(list, model, "ceiling:direct", direct_read_pass);
+        subject_add(list, model, "ceiling:direct", direct_read_pass);
 }

@@ -40,7 +40,7 @@ static void read_records(splitscan_reader *reader, bool thorough, answer *found,
 
 /* Plain files are read split by split when the pass is thorough, which puts the rules of ownership to the
  * test. */
-static void pass_with_reader(const contender *self, const splitscan_options *options, bool thorough,
+static void pass_with_reader(const subject *self, const splitscan_options *options, bool thorough,
                              answer *found, splitscan_error *error) {
     const workload *work = self->work;
     bool by_split = thorough;
@@ -102,7 +102,7 @@ static void pass_with_jobs(const workload *work, const splitscan_options *option
     }
 }
 
-pass_outcome library_pass(contender *self, bool thorough, splitscan_error *error) {
+pass_outcome library_pass(subject *self, bool thorough, splitscan_error *error) {
     splitscan_options options = self->work->options;
     options.backend = self->name;
     options.threads = self->threads;

@@ -1,10 +1,10 @@
-/* Passes through the public header, with the contender's name as the backend. */
+/* Passes through the public header, with the subject's name as the backend. */
 #pragma once
 
 #include "common/memory.h"
 #include "subjects/subject.h"
 
-/* By the contender's interface: a reader's batches, its one-record call, or a parallel job. */
+/* By the subject's interface: a reader's batches, its one-record call, or a parallel job. */
 pass_function library_pass;
 
 /* Adds every short name, or every source with every scanner, to a list that owns its strings. */

@@ -52,7 +52,7 @@ static void put_hex(const char *bytes, size_t length, char after) {
     fputc(after, jvm.requests);
 }
 
-static bool ask_jvm(const contender *self, const char *path, answer *found) {
+static bool ask_jvm(const subject *self, const char *path, answer *found) {
     fprintf(jvm.requests, "%s ", strcmp(self->name, "peer:hadoop") == 0 ? "stock" : "splitscan");
     put_hex(self->work->options.delimiter, self->work->options.delimiter_length, ' ');
     put_hex(path, strlen(path), '\n');
@@ -67,7 +67,7 @@ static bool ask_jvm(const contender *self, const char *path, answer *found) {
 }
 
 /* The thorough pass, which is not timed, also warms the JVM. */
-static pass_outcome pass(contender *self, bool thorough, splitscan_error *error) {
+static pass_outcome pass(subject *self, bool thorough, splitscan_error *error) {
     pass_outcome outcome = PASS_RIGHT;
     for (int passes = thorough ? 3 : 1; outcome == PASS_RIGHT && passes--;) {
         answer found = {0};
@@ -79,14 +79,14 @@ static pass_outcome pass(contender *self, bool thorough, splitscan_error *error)
     return outcome;
 }
 
-void add_hadoop_readers(contender_list *list, const contender *model) {
+void add_hadoop_readers(subject_list *list, const subject *model) {
     if (!jvm.users)
         start_jvm();
     jvm.users += 2;
-    contender in_jvm = *model;
+    subject in_jvm = *model;
     in_jvm.interface = "jvm";
     in_jvm.helper = jvm.process;
     in_jvm.release = leave_jvm;
-    contender_add(list, &in_jvm, "auto", pass);
-    contender_add(list, &in_jvm, "peer:hadoop", pass);
+    subject_add(list, &in_jvm, "auto", pass);
+    subject_add(list, &in_jvm, "peer:hadoop", pass);
 }

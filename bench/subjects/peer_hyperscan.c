@@ -34,7 +34,7 @@ static int on_match(unsigned id, unsigned long long from, unsigned long long to,
     return 0;
 }
 
-static void scan(const contender *self, const file_extent *file, answer *found) {
+static void scan(const subject *self, const file_extent *file, answer *found) {
     const compiled_pattern *pattern = self->state;
     match_state state = {*found, map_file(file->path, file->length), .has_cr_lf = self->work->has_cr_lf,
                          .width = MAX(self->work->options.delimiter_length, 1)};
@@ -51,7 +51,7 @@ static void scan(const contender *self, const file_extent *file, answer *found) 
     *found = state.sums;
 }
 
-static pass_outcome pass(contender *self, bool thorough, splitscan_error *error) {
+static pass_outcome pass(subject *self, bool thorough, splitscan_error *error) {
     if (!((compiled_pattern *)self->state)->scratch)
         return pass_fails(PASS_UNAVAILABLE, error,
                           "Hyperscan cannot run here, or cannot compile the delimiter");
@@ -65,7 +65,7 @@ static void release(void *state) {
     free(pattern);
 }
 
-void add_hyperscan_peer(contender_list *list, const contender *model) {
+void add_hyperscan_peer(subject_list *list, const subject *model) {
     const splitscan_options *options = &model->work->options;
     compiled_pattern *pattern = checked(calloc(1, sizeof *pattern));
     hs_compile_error_t *failure = NULL;
@@ -74,7 +74,7 @@ void add_hyperscan_peer(contender_list *list, const contender *model) {
                        HS_MODE_BLOCK, NULL, &pattern->database, &failure) == HS_SUCCESS)
         hs_alloc_scratch(pattern->database, &pattern->scratch);
     hs_free_compile_error(failure);
-    contender *added = contender_add(list, model, "peer:hyperscan", pass);
+    subject *added = subject_add(list, model, "peer:hyperscan", pass);
     added->state = pattern;
     added->release = release;
 }

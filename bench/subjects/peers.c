@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void scan_getline(const contender *self, const file_extent *file, answer *found) {
+static void scan_getline(const subject *self, const file_extent *file, answer *found) {
     static char stdio_buffer[128 * KIB];
     const workload *work = self->work;
     FILE *stream = fopen(file->path, "re");
@@ -39,7 +39,7 @@ static inline answer search_text(answer sums, const char *text, size_t size, con
 }
 
 /* Each case gets a loop of its own, with its constants folded in. */
-static void scan_mapping(const contender *self, const file_extent *file, answer *found) {
+static void scan_mapping(const subject *self, const file_extent *file, answer *found) {
     const splitscan_options *options = &self->work->options;
     const char *text = map_file(file->path, file->length);
     if (options->delimiter_length > 1)
@@ -53,7 +53,7 @@ static void scan_mapping(const contender *self, const file_extent *file, answer 
     unmap_file(text, file->length);
 }
 
-pass_outcome run_peer(contender *self, peer_scan *scan, bool thorough, splitscan_error *error) {
+pass_outcome run_peer(subject *self, peer_scan *scan, bool thorough, splitscan_error *error) {
     answer found = {0};
     for (size_t i = 0; i < self->work->extent_count; i++)
         scan(self, &self->work->extents[i], &found);
@@ -63,20 +63,20 @@ pass_outcome run_peer(contender *self, peer_scan *scan, bool thorough, splitscan
     return outcome;
 }
 
-static pass_outcome getline_pass(contender *self, bool thorough, splitscan_error *error) {
+static pass_outcome getline_pass(subject *self, bool thorough, splitscan_error *error) {
     if (self->work->options.delimiter_length > 1)
         return pass_fails(PASS_UNAVAILABLE, error, "it takes a delimiter of one byte only");
     return run_peer(self, scan_getline, thorough, error);
 }
 
-static pass_outcome mapping_pass(contender *self, bool thorough, splitscan_error *error) {
+static pass_outcome mapping_pass(subject *self, bool thorough, splitscan_error *error) {
     return run_peer(self, scan_mapping, thorough, error);
 }
 
-void add_peers(contender_list *list, const contender *model) {
-    contender_add(list, model, "peer:getline", getline_pass);
-    contender_add(list, model, model->work->options.delimiter_length > 1 ? "peer:memmem" : "peer:memchr",
-                  mapping_pass);
+void add_peers(subject_list *list, const subject *model) {
+    subject_add(list, model, "peer:getline", getline_pass);
+    subject_add(list, model, model->work->options.delimiter_length > 1 ? "peer:memmem" : "peer:memchr",
+                mapping_pass);
     if (HAVE_HYPERSCAN)
         add_hyperscan_peer(list, model);
 }

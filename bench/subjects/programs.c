@@ -22,7 +22,7 @@
 #define MAWK_PROGRAM "{ for (i = 1; i <= NF; i++) n[$i]++ } END { for (w in n) print w \"\\t\" n[w] }"
 #define FIND_PIPELINE "find \"$0\" -type f -print0 | xargs -0 cat | wc -l"
 
-const contest contests[] = {
+const program_pair program_pairs[] = {
     {"count", "log", 1024 * MIB, .target = 2, COUNT, WC},
     {"count-short", "short", 1024 * MIB, .target = 2, COUNT, WC},
     {"count-4k", "log", 4 * KIB, .target = 0.5, COUNT, WC},
@@ -62,32 +62,32 @@ const contest contests[] = {
     {0},
 };
 
-const contest *contest_find(const char *name) {
-    for (const contest *match = contests; match->name; match++)
-        if (strcmp(match->name, name) == 0)
-            return match;
+const program_pair *program_pair_find(const char *name) {
+    for (const program_pair *pair = program_pairs; pair->name; pair++)
+        if (strcmp(pair->name, name) == 0)
+            return pair;
     return NULL;
 }
 
-workload *contest_workload(const contest *match, const char *folder, uint64_t size) {
-    const dataset *data = dataset_find(match->dataset);
-    size = size ? MIN(size, match->size) : match->size;
-    char *path = match->small_files ? small_data_files(folder, data, howmany(size, SMALL_FILE), SMALL_FILE)
-                                    : data_file(folder, data, size);
-    if (match->compressor) {
+workload *program_pair_workload(const program_pair *pair, const char *folder, uint64_t size) {
+    const dataset *data = dataset_find(pair->dataset);
+    size = size ? MIN(size, pair->size) : pair->size;
+    char *path = pair->small_files ? small_data_files(folder, data, howmany(size, SMALL_FILE), SMALL_FILE)
+                                   : data_file(folder, data, size);
+    if (pair->compressor) {
         char *plain = path;
-        path = compressed_data_file(plain, match->compressor, match->suffix);
+        path = compressed_data_file(plain, pair->compressor, pair->suffix);
         free(plain);
     }
-    return workload_of_dataset(checked(strdup(match->name)), data, path);
+    return workload_of_dataset(checked(strdup(pair->name)), data, path);
 }
 
 typedef struct {
-    const contest *match;
-    const contest_side *side;
+    const program_pair *pair;
+    const program_call *side;
     char *program; /* NULL for the peer */
     uint64_t expected_lines;
-} contestant;
+} program_state;
 
 typedef struct {
     output_kind kind;
@@ -116,7 +116,7 @@ static void summarise(void *context, const char *bytes, size_t length) {
     }
 }
 
-static int run_side(const contender *self, const contest_side *side, const char *program,
+static int run_side(const subject *self, const program_call *side, const char *program,
                     output_summary *summary) {
     const char *argv[COUNT_OF(side->arguments) + 4] = {program};
     size_t count = program != NULL;
@@ -124,7 +124,7 @@ static int run_side(const contender *self, const contest_side *side, const char 
         argv[count++] = side->arguments[i];
     char threads[16];
     snprintf(threads, sizeof threads, "-j%u", self->threads);
-    if (program && ((const contestant *)self->state)->match->threads)
+    if (program && ((const program_state *)self->state)->pair->threads)
         argv[count++] = threads;
     argv[count] = self->work->own_path;
     *summary = (output_summary){.kind = side->output};
@@ -133,8 +133,8 @@ static int run_side(const contender *self, const contest_side *side, const char 
 }
 
 /* The tools do not count a last record that lacks its LF, nor add one. */
-static bool is_right(const contender *self, const output_summary *summary) {
-    const contestant *state = self->state;
+static bool is_right(const subject *self, const output_summary *summary) {
+    const program_state *state = self->state;
     const workload *work = self->work;
     uint64_t lines = state->program ? work->expected.records : work->bytes - work->expected.length_sum;
     if (summary->kind == OUTPUT_RECORD_COUNT)
@@ -144,11 +144,11 @@ static bool is_right(const contender *self, const output_summary *summary) {
     return summary->kind == OUTPUT_NOTHING || summary->line_digest == state->expected_lines;
 }
 
-static pass_outcome pass(contender *self, bool thorough, splitscan_error *error) {
-    contestant *state = self->state;
+static pass_outcome pass(subject *self, bool thorough, splitscan_error *error) {
+    program_state *state = self->state;
     output_summary summary;
     if (thorough && state->side->output == OUTPUT_WORD_COUNTS) {
-        run_side(self, &state->match->theirs, NULL, &summary);
+        run_side(self, &state->pair->theirs, NULL, &summary);
         state->expected_lines = summary.line_digest;
     }
     int status = run_side(self, state->side, state->program, &summary);
@@ -159,22 +159,22 @@ static pass_outcome pass(contender *self, bool thorough, splitscan_error *error)
 }
 
 static void release(void *state) {
-    free(((contestant *)state)->program);
+    free(((program_state *)state)->program);
     free(state);
 }
 
-static void add_side(contender_list *list, contender model, contestant side) {
+static void add_side(subject_list *list, subject model, program_state side) {
     model.state = memcpy(checked(malloc(sizeof side)), &side, sizeof side);
-    contender_add(list, &model, side.side->name, pass);
+    subject_add(list, &model, side.side->name, pass);
 }
 
-void add_contestants(contender_list *list, const contest *match, const workload *work, bool cold) {
+void add_programs(subject_list *list, const program_pair *pair, const workload *work, bool cold) {
     splitscan_backend_info defaults;
     splitscan_error error;
     probe_backend("auto", &defaults, &error);
-    contender model = {.interface = "process", .cold = cold, .work = work, .release = release};
-    model.threads = match->threads ? match->threads : defaults.threads;
-    add_side(list, model, (contestant){match, &match->ours, path_beside_program("splitscan"), 0});
+    subject model = {.interface = "process", .cold = cold, .work = work, .release = release};
+    model.threads = pair->threads ? pair->threads : defaults.threads;
+    add_side(list, model, (program_state){pair, &pair->ours, path_beside_program("splitscan"), 0});
     model.threads = 1;
-    add_side(list, model, (contestant){match, &match->theirs, NULL, 0});
+    add_side(list, model, (program_state){pair, &pair->theirs, NULL, 0});
 }

@@ -14,7 +14,7 @@ typedef struct {
     const char *name;
     const char *arguments[6]; /* the input's path follows them */
     output_kind output;
-} contest_side;
+} program_call;
 
 typedef struct {
     const char *name;
@@ -25,14 +25,14 @@ typedef struct {
     bool small_files;
     unsigned threads; /* for splitscan; 0 leaves the default */
     double target;
-    contest_side ours;
-    contest_side theirs;
-} contest;
+    program_call ours;
+    program_call theirs;
+} program_pair;
 
 /* Ends with a row without a name. */
-extern const contest contests[];
+extern const program_pair program_pairs[];
 
-const contest *contest_find(const char *name);
-/* `size` is 0 for the contest's own. */
-workload *contest_workload(const contest *match, const char *folder, uint64_t size);
-void add_contestants(contender_list *list, const contest *match, const workload *work, bool cold);
+const program_pair *program_pair_find(const char *name);
+/* `size` is 0 for the program_pair's own. */
+workload *program_pair_workload(const program_pair *pair, const char *folder, uint64_t size);
+void add_programs(subject_list *list, const program_pair *pair, const workload *work, bool cold);

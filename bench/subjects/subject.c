@@ -10,16 +10,15 @@
 #include <sys/resource.h>
 #include <time.h>
 
-contender *contender_add(contender_list *list, const contender *model, const char *name,
-                         pass_function *pass) {
-    contender *added = APPEND(list->items, list->count);
+subject *subject_add(subject_list *list, const subject *model, const char *name, pass_function *pass) {
+    subject *added = APPEND(list->items, list->count);
     *added = *model;
     added->name = checked(strdup(name));
     added->pass = pass;
     return added;
 }
 
-void contenders_free(contender_list *list) {
+void subjects_free(subject_list *list) {
     for (size_t i = 0; i < list->count; i++) {
         (list->items[i].release ? list->items[i].release : free)(list->items[i].state);
         free(list->items[i].name);
@@ -35,7 +34,7 @@ pass_outcome pass_fails(pass_outcome outcome, splitscan_error *error, const char
     return outcome;
 }
 
-pass_outcome check_answer(const contender *self, const answer *found, bool thorough, splitscan_error *error) {
+pass_outcome check_answer(const subject *self, const answer *found, bool thorough, splitscan_error *error) {
     const answer *expected = &self->work->expected;
     if (answer_matches(found, expected, thorough))
         return PASS_RIGHT;
@@ -55,7 +54,7 @@ double wall_clock(void) {
     return read_clock(CLOCK_MONOTONIC);
 }
 
-static double cpu_clock(const contender *self) {
+static double cpu_clock(const subject *self) {
     clockid_t helper;
     if (self->helper && clock_getcpuclockid(self->helper, &helper) == 0)
         return read_clock(helper);
@@ -66,7 +65,7 @@ static double cpu_clock(const contender *self) {
            (double)(children.ru_utime.tv_usec + children.ru_stime.tv_usec) * 1e-6;
 }
 
-pass_outcome time_passes(contender *self, double least_seconds, pass_time *time, splitscan_error *error) {
+pass_outcome time_passes(subject *self, double least_seconds, pass_time *time, splitscan_error *error) {
     if (self->cold)
         evict(self->work);
     double cpu_start = cpu_clock(self);

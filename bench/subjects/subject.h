@@ -3,7 +3,7 @@
 
 #include "workload/workload.h"
 
-typedef struct contender contender;
+typedef struct subject subject;
 
 typedef enum {
     PASS_RIGHT,
@@ -13,9 +13,9 @@ typedef enum {
 } pass_outcome;
 
 /* Reads the workload from open to close and checks its own answer. Sets the error unless it is right. */
-typedef pass_outcome pass_function(contender *self, bool thorough, splitscan_error *error);
+typedef pass_outcome pass_function(subject *self, bool thorough, splitscan_error *error);
 
-struct contender {
+struct subject {
     char *name;            /* a backend's string, or it starts with "peer:" or "ceiling:" */
     const char *interface; /* "batch", "record", "job", "process" or "jvm" */
     unsigned threads;
@@ -28,16 +28,16 @@ struct contender {
 };
 
 typedef struct {
-    contender *items;
+    subject *items;
     size_t count;
-} contender_list;
+} subject_list;
 
 /* Adds a copy of `model` under this name, with this pass. */
-contender *contender_add(contender_list *list, const contender *model, const char *name, pass_function *pass);
-void contenders_free(contender_list *list);
+subject *subject_add(subject_list *list, const subject *model, const char *name, pass_function *pass);
+void subjects_free(subject_list *list);
 
 /* Compares what a pass found with the workload's answer. */
-pass_outcome check_answer(const contender *self, const answer *found, bool thorough, splitscan_error *error);
+pass_outcome check_answer(const subject *self, const answer *found, bool thorough, splitscan_error *error);
 pass_outcome pass_fails(pass_outcome outcome, splitscan_error *error, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
@@ -49,4 +49,4 @@ typedef struct {
 double wall_clock(void);
 
 /* Times one pass; with a warm cache, the mean of as many as fill `least_seconds`. */
-pass_outcome time_passes(contender *self, double least_seconds, pass_time *time, splitscan_error *error);
+pass_outcome time_passes(subject *self, double least_seconds, pass_time *time, splitscan_error *error);

@@ -59,7 +59,7 @@ workload *workload_new(char *name, const splitscan_options *options, splitscan_p
 workload *workload_of_dataset(char *name, const dataset *data, char *path);
 void workload_free(workload *work);
 
-/* Narrows it to stretches spread evenly over the plan, of about `size` stored bytes together. */
+/* Narrows it to parts spread evenly over the plan, of about `size` stored bytes together. */
 void workload_sample(workload *work, uint64_t size);
 uint64_t workload_stored_bytes(const workload *work);
 

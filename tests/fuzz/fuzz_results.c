@@ -8,10 +8,10 @@ static void write_reports(const run_results *run) {
     static FILE *nowhere;
     nowhere = nowhere ? nowhere : fopen("/dev/null", "we");
     report content = {.runs = run, .run_count = 1, .out = nowhere};
-    standings_add(&content.all, run);
+    ranking_add(&content.all, run);
     write_page(&content, &html_format);
     write_page(&content, &markdown_format);
-    standings_free(&content.all);
+    ranking_free(&content.all);
     free_kept_texts();
 }
 
