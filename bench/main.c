@@ -1,3 +1,4 @@
+/* splitscan-bench: the table of its commands. */
 #include "commands/commands.h"
 #include "common/program.h"
 

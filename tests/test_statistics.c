@@ -57,9 +57,10 @@ static verdict_kind verdict_for(double slowdown, double wobble, size_t other_row
     judge_pairs(&all, row, 1);
     all.count = 1;
     verdict_kind verdict = row->verdict;
-    assert_int_equal(conclude(&all), verdict == VERDICT_REGRESSION  ? 1
-                                     : verdict == VERDICT_UNDECIDED ? 3
-                                                                    : 0);
+    assert_int_equal(summarise_comparison(&all).status, verdict == VERDICT_REGRESSION  ? 1
+                                                        : verdict == VERDICT_UNDECIDED ? 3
+                                                                                       : 0);
+    comparison_free(&all);
     return verdict;
 }
 

@@ -1,4 +1,4 @@
-/* How the rows of a run stand against each other. The table and the reports both show these figures. */
+/* The rows of runs in groups, with the fastest of each kind. */
 #pragma once
 
 #include "analysis/results.h"
@@ -29,27 +29,3 @@ void ranking_add(ranking *all, const run_results *run);
 void ranking_free(ranking *all);
 
 double mean_record_size(const result_dataset *data);
-
-/* Texts to free. */
-char *group_title(const row_group *group);
-char *row_label(const result_row *row);
-/* As "4x peer: met"; empty where there is no target. */
-char *target_verdict(const row_group *group);
-
-enum {
-    FIGURE_TIME,
-    FIGURE_SPREAD,
-    FIGURE_RATE,
-    FIGURE_RECORDS,
-    FIGURE_PEER,
-    FIGURE_CEILING,
-    FIGURE_CPU,
-    FIGURE_COLUMNS
-};
-extern const char *const figure_headings[FIGURE_COLUMNS];
-typedef struct {
-    char text[FIGURE_COLUMNS][24];
-} row_figures;
-row_figures figures_of(const row_group *group, const result_row *row);
-
-void print_results(const run_results *run);

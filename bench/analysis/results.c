@@ -1,12 +1,12 @@
 #include "analysis/results.h"
-#include "common/arguments.h"
+
+#include "analysis/statistics.h"
 #include "common/memory.h"
 #include "common/messages.h"
 #include "common/text.h"
 
-#include "analysis/statistics.h"
-
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -2,8 +2,9 @@
  * describes the format. */
 #pragma once
 
-#include "common/text.h"
 #include "workload/workload.h"
+
+#include <jansson.h>
 
 #define RESULTS_FORMAT_VERSION 1
 

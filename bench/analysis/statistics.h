@@ -1,3 +1,4 @@
+/* Quantiles, and estimates with their intervals. */
 #pragma once
 
 #include <stddef.h>

@@ -42,13 +42,18 @@ void add_pair(judged_row *row, double old_rate, double new_rate);
  * side that does not have it. Returns false if both sides have figures. */
 bool judge_absence(comparison *all, const char *name, const result_row *old_row, const result_row *new_row);
 
+bool has_figures(const judged_row *row);
 /* Judges a row that has pairs. The confidence allows for every row being looked at `looks` times. */
 void judge_pairs(const comparison *all, judged_row *row, size_t looks);
 /* Whether more pairs could still change if the row passes. */
 bool is_open(const comparison *all, const judged_row *row);
 
-/* Prints the table, frees the comparison and returns the exit status. */
-int conclude(comparison *all);
+typedef struct {
+    size_t compared; /* rows with figures */
+    size_t failed;
+    size_t undecided;
+    int status; /* for the program to exit with */
+} comparison_summary;
 
-/* Reads "5" or "5%". */
-double parse_threshold(const char *text);
+comparison_summary summarise_comparison(const comparison *all);
+void comparison_free(comparison *all);

@@ -1,3 +1,4 @@
+/* Each command takes its own arguments, and returns the exit status. */
 #pragma once
 
 int run_command(int argc, char **argv);

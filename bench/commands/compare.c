@@ -1,9 +1,10 @@
-#include "analysis/verdict.h"
+/* The compare command: judges two stored runs. */
 #include "commands/commands.h"
-#include "common/arguments.h"
-#include "common/memory.h"
+#include "commands/threshold.h"
 #include "common/messages.h"
+#include "report/verdict_table.h"
 
+#include <argp.h>
 #include <math.h>
 #include <string.h>
 
@@ -104,7 +105,9 @@ int compare_command(int argc, char **argv) {
         for (size_t i = 0; i < all.count; i++)
             judge_pairs(&all, &all.rows[i], 1);
         printf("The new rates are adjusted for the drift of the ceilings beside them.\n\n");
-        status = conclude(&all);
+        print_verdicts(&all);
+        status = summarise_comparison(&all).status;
+        comparison_free(&all);
     } else {
         printf("NO VERDICT: the runs cannot be compared.\n");
     }

@@ -1,13 +1,15 @@
 /* A round runs each build once on each dataset, in a fresh process, one right after the other. So what the
  * machine's load does to one side it mostly does to the other, and a lucky memory layout lasts one round. */
-#include "analysis/verdict.h"
 #include "commands/commands.h"
 #include "commands/selection.h"
+#include "commands/threshold.h"
 #include "common/arguments.h"
+#include "common/inputs.h"
 #include "common/memory.h"
 #include "common/messages.h"
 #include "common/progress.h"
-#include "subjects/library.h"
+#include "report/verdict_table.h"
+#include "system/clock.h"
 #include "system/process.h"
 
 #include <math.h>
@@ -248,5 +250,8 @@ int gate_command(int argc, char **argv) {
     }
     free(groups);
     workloads_free(&workloads);
-    return conclude(&all);
+    print_verdicts(&all);
+    int status = summarise_comparison(&all).status;
+    comparison_free(&all);
+    return status;
 }

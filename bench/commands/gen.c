@@ -1,7 +1,8 @@
+/* The gen command: writes a dataset. */
 #include "commands/commands.h"
 #include "common/arguments.h"
-#include "common/memory.h"
 #include "common/messages.h"
+#include "support/sizes.h"
 #include "workload/data_files.h"
 
 typedef struct {

@@ -1,11 +1,16 @@
+/* The pick command: advises a backend for the user's files. */
 #include "commands/commands.h"
 #include "commands/selection.h"
 #include "common/arguments.h"
+#include "common/inputs.h"
 #include "common/memory.h"
 #include "common/messages.h"
 #include "measure/page_cache.h"
 #include "measure/tuner.h"
+#include "subjects/backends.h"
 #include "subjects/library.h"
+#include "system/clock.h"
+#include "workload/sample.h"
 
 #include <stdlib.h>
 #include <string.h>

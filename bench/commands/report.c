@@ -1,11 +1,13 @@
-#include "report/report.h"
-#include "common/arguments.h"
+/* The report command: turns stored runs into a page or a chart. */
+#include "commands/commands.h"
 #include "common/memory.h"
 #include "common/messages.h"
-
-#include "commands/commands.h"
+#include "report/plots.h"
+#include "report/sections.h"
+#include "report/texts.h"
 #include "system/output_file.h"
 
+#include <argp.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,17 +1,21 @@
-#include "analysis/ranking.h"
+/* The run command: verifies and times subjects, and stores the results. */
 #include "commands/commands.h"
 #include "commands/selection.h"
 #include "common/arguments.h"
 #include "common/memory.h"
 #include "common/messages.h"
 #include "common/progress.h"
-#include "common/text.h"
 #include "measure/harness.h"
 #include "measure/machine.h"
 #include "measure/page_cache.h"
+#include "report/run_table.h"
+#include "subjects/backends.h"
+#include "subjects/ceilings.h"
 #include "subjects/library.h"
+#include "subjects/peer_hadoop.h"
 #include "subjects/peers.h"
 #include "system/output_file.h"
+#include "workload/solve.h"
 
 #include <stdlib.h>
 #include <string.h>

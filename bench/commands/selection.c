@@ -1,10 +1,9 @@
 #include "commands/selection.h"
+
 #include "common/arguments.h"
-#include "common/memory.h"
 #include "common/messages.h"
 #include "common/text.h"
-
-#include "subjects/library.h"
+#include "subjects/backends.h"
 #include "workload/data_files.h"
 
 #include <stdlib.h>

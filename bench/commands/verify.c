@@ -1,10 +1,12 @@
+/* The verify command: checks the backends against the reference reader. */
 #include "commands/commands.h"
 #include "commands/selection.h"
-#include "common/arguments.h"
 #include "common/memory.h"
 #include "common/messages.h"
 #include "common/progress.h"
+#include "subjects/backends.h"
 #include "subjects/library.h"
+#include "workload/solve.h"
 
 #include <inttypes.h>
 

@@ -1,13 +1,14 @@
 #include "measure/harness.h"
+
+#include "analysis/results.h"
 #include "common/memory.h"
 #include "common/messages.h"
 #include "common/progress.h"
 #include "common/text.h"
-
-#include "analysis/results.h"
 #include "measure/machine.h"
 #include "measure/page_cache.h"
 #include "measure/shim.h"
+#include "measure/timing.h"
 
 #include <stdlib.h>
 #include <string.h>

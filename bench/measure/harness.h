@@ -1,8 +1,9 @@
 /* Verifies subjects, times the right ones under Google Benchmark, and makes the result document. */
 #pragma once
 
-#include "common/text.h"
 #include "subjects/subject.h"
+
+#include <jansson.h>
 
 typedef struct {
     int repetitions;

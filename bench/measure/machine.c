@@ -1,9 +1,11 @@
 #include "measure/machine.h"
+
 #include "common/memory.h"
 #include "common/text.h"
 
 #include <gnu/libc-version.h>
 #include <mntent.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>

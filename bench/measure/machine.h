@@ -1,7 +1,8 @@
 /* What a result file says of the machine and the build. It holds no host name and no path. */
 #pragma once
 
-#include "common/text.h"
+#include <jansson.h>
+#include <stdint.h>
 
 #include <splitscan.h>
 

@@ -1,6 +1,7 @@
 #include "measure/page_cache.h"
-#include "common/memory.h"
+
 #include "common/messages.h"
+#include "system/files.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>

@@ -1,10 +1,14 @@
 #include "measure/tuner.h"
+
 #include "common/memory.h"
 #include "common/messages.h"
 #include "common/progress.h"
 #include "common/text.h"
-
+#include "measure/timing.h"
 #include "subjects/library.h"
+#include "system/clock.h"
+#include "workload/sample.h"
+#include "workload/solve.h"
 
 #include <math.h>
 #include <stdlib.h>

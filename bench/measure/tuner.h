@@ -1,5 +1,6 @@
 /* Finds the fastest of many backends within a time budget. A trial, which is a short run on a small sample,
- * drops the slow candidates. The rest are timed on a larger sample, in rounds that drop the clearly slower. */
+ * drops the slow candidates. The rest are timed on a larger sample, in rounds that drop the clearly slower.
+ */
 #pragma once
 
 #include "analysis/statistics.h"

@@ -1,7 +1,8 @@
 #include "report/charts.h"
-#include "common/memory.h"
 
-#include "report/report.h"
+#include "common/memory.h"
+#include "report/texts.h"
+#include "report/xml.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,18 +1,6 @@
-#include "common/text.h"
-#include "report/report.h"
-
-#include <stdlib.h>
-
-void put_xml(FILE *out, const char *text) {
-    char *line = printable(text);
-    for (const char *at = line; *at; at++) {
-        if (*at == '<' || *at == '>' || *at == '&' || *at == '"' || *at == '\'')
-            fprintf(out, "&#%d;", *at);
-        else
-            fputc(*at, out);
-    }
-    free(line);
-}
+/* A page as one HTML file that needs no network. */
+#include "report/page_format.h"
+#include "report/xml.h"
 
 static void put_element(FILE *out, const char *tag, const char *text) {
     fprintf(out, "<%s>", tag);

@@ -1,6 +1,7 @@
 /* Markdown as GitHub reads it. */
 #include "common/text.h"
-#include "report/report.h"
+#include "report/page_format.h"
+#include "report/xml.h"
 
 #include <ctype.h>
 #include <stdlib.h>

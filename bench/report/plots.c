@@ -1,8 +1,11 @@
 /* Which figures go into which chart. */
+#include "report/plots.h"
+
 #include "common/memory.h"
 #include "common/messages.h"
 #include "report/charts.h"
-#include "report/report.h"
+#include "report/figures.h"
+#include "report/texts.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,9 @@
+#include "report/sections.h"
+
 #include "common/memory.h"
-#include "report/report.h"
+#include "report/figures.h"
+#include "report/plots.h"
+#include "report/texts.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,5 +1,4 @@
-#include "common/memory.h"
-#include "report/report.h"
+#include "report/texts.h"
 
 static text_list kept_texts;
 
@@ -9,9 +8,4 @@ const char *kept(char *text) {
 
 void free_kept_texts(void) {
     free_texts(&kept_texts);
-}
-
-const char *full_title(const report *content, const row_group *group) {
-    const char *title = kept(group_title(group));
-    return content->run_count > 1 ? TEXT("%s (%s)", title, group->run->label) : title;
 }

@@ -1,7 +1,8 @@
 /* The device's rate: the reads of uring-direct, with nothing done to the bytes. */
+#include "subjects/ceiling_direct.h"
+
 #include "common/memory.h"
-#include "subjects/library.h"
-#include "subjects/peers.h"
+#include "subjects/backends.h"
 
 #include <fcntl.h>
 #include <liburing.h>

@@ -1,7 +1,8 @@
 /* Passes that move every byte and look for nothing. */
-#include "common/memory.h"
-#include "common/messages.h"
-#include "subjects/peers.h"
+#include "subjects/ceilings.h"
+
+#include "subjects/ceiling_direct.h"
+#include "system/files.h"
 
 #include <fcntl.h>
 #include <string.h>

@@ -1,6 +1,4 @@
 #include "subjects/library.h"
-#include "common/memory.h"
-#include "common/messages.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -114,25 +112,4 @@ pass_outcome library_pass(subject *self, bool thorough, splitscan_error *error) 
     if (error->status != SPLITSCAN_OK)
         return error->status == SPLITSCAN_ERROR_UNAVAILABLE ? PASS_UNAVAILABLE : PASS_FAILED;
     return check_answer(self, &found, thorough, error);
-}
-
-void list_named_backends(text_list *list) {
-    for (size_t i = 0; splitscan_backend_name(i); i++)
-        *APPEND(list->items, list->count) = checked(strdup(splitscan_backend_name(i)));
-}
-
-void list_backend_pairs(text_list *list) {
-    for (size_t source = 0; splitscan_source_name(source); source++)
-        for (size_t scanner = 0; splitscan_scanner_name(scanner); scanner++)
-            *APPEND(list->items, list->count) =
-                format_text("%s+%s", splitscan_source_name(source), splitscan_scanner_name(scanner));
-}
-
-bool probe_backend(const char *backend, splitscan_backend_info *info, splitscan_error *error) {
-    splitscan_options options = splitscan_default_options();
-    options.backend = backend;
-    if (splitscan_backend_probe(&options, info, error) == SPLITSCAN_ERROR_UNAVAILABLE)
-        return false;
-    die_on_error(error);
-    return true;
 }

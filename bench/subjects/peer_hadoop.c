@@ -1,13 +1,15 @@
 /* Rows timed in a JVM that runs splitscan.hadoop.tools.ReaderServer. Each pass is a line there and a line
  * back. */
+#include "subjects/peer_hadoop.h"
+
 #include "common/memory.h"
 #include "common/messages.h"
-#include "subjects/peers.h"
 #include "system/process.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>

@@ -1,6 +1,9 @@
 /* Bare Hyperscan over a mapping. Its pattern is compiled outside the timed region. */
+#include "subjects/peer_hyperscan.h"
+
 #include "common/memory.h"
-#include "subjects/peers.h"
+#include "subjects/peer_scan.h"
+#include "system/files.h"
 
 #include <hs.h>
 #include <stdlib.h>

@@ -1,7 +1,11 @@
 #include "subjects/peers.h"
-#include "common/memory.h"
-#include "common/messages.h"
 
+#include "common/messages.h"
+#include "subjects/peer_hyperscan.h"
+#include "subjects/peer_scan.h"
+#include "system/files.h"
+
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -51,16 +55,6 @@ static void scan_mapping(const subject *self, const file_extent *file, answer *f
         *found = search_text(*found, text, file->length, options->delimiter ? options->delimiter : "\n", 1,
                              false, false);
     unmap_file(text, file->length);
-}
-
-pass_outcome run_peer(subject *self, peer_scan *scan, bool thorough, splitscan_error *error) {
-    answer found = {0};
-    for (size_t i = 0; i < self->work->extent_count; i++)
-        scan(self, &self->work->extents[i], &found);
-    pass_outcome outcome = check_answer(self, &found, false, error);
-    if (outcome == PASS_WRONG && thorough)
-        return pass_fails(PASS_UNAVAILABLE, error, "it cannot express this input's rules");
-    return outcome;
 }
 
 static pass_outcome getline_pass(subject *self, bool thorough, splitscan_error *error) {

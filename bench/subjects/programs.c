@@ -1,10 +1,11 @@
 #include "subjects/programs.h"
-#include "common/memory.h"
 
-#include "subjects/library.h"
+#include "common/memory.h"
+#include "subjects/backends.h"
 #include "system/process.h"
 #include "workload/data_files.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #define XXH_INLINE_ALL

@@ -3,6 +3,8 @@
 
 #include "workload/workload.h"
 
+#include <sys/types.h>
+
 typedef struct subject subject;
 
 typedef enum {
@@ -40,13 +42,3 @@ void subjects_free(subject_list *list);
 pass_outcome check_answer(const subject *self, const answer *found, bool thorough, splitscan_error *error);
 pass_outcome pass_fails(pass_outcome outcome, splitscan_error *error, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
-
-typedef struct {
-    double wall; /* seconds for one pass */
-    double cpu;  /* of all threads and child processes */
-} pass_time;
-
-double wall_clock(void);
-
-/* Times one pass; with a warm cache, the mean of as many as fill `least_seconds`. */
-pass_outcome time_passes(subject *self, double least_seconds, pass_time *time, splitscan_error *error);

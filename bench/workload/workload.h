@@ -1,18 +1,11 @@
 /* What is read in one timed pass, and the answer that the pass must give. */
 #pragma once
 
-#include "common/memory.h"
-#include "common/messages.h"
 #include "datasets.h"
-#include <splitscan.h>
+#include "support/sizes.h"
+#include "workload/answer.h"
 
-/* Sums over the records, so the order in which threads deliver them does not matter. */
-typedef struct {
-    uint64_t records;
-    uint64_t offset_sum;
-    uint64_t length_sum;
-    uint64_t digest; /* of every key with its value; only a thorough pass makes it */
-} answer;
+#include <splitscan.h>
 
 /* Consecutive splits of the plan. */
 typedef struct {
@@ -59,27 +52,5 @@ workload *workload_new(char *name, const splitscan_options *options, splitscan_p
 workload *workload_of_dataset(char *name, const dataset *data, char *path);
 void workload_free(workload *work);
 
-/* Narrows it to parts spread evenly over the plan, of about `size` stored bytes together. */
-void workload_sample(workload *work, uint64_t size);
-uint64_t workload_stored_bytes(const workload *work);
-
-/* Finds the answer with the reference reader. */
-void workload_solve(workload *work);
-
-static inline void answer_add(answer *sums, uint64_t offset, uint64_t length) {
-    sums->records++;
-    sums->offset_sum += offset;
-    sums->length_sum += length;
-}
-
-void answer_add_thoroughly(answer *sums, splitscan_record record);
-
-static inline bool answer_matches(const answer *found, const answer *expected, bool thorough) {
-    return found->records == expected->records && found->offset_sum == expected->offset_sum &&
-           found->length_sum == expected->length_sum && (!thorough || found->digest == expected->digest);
-}
-
-/* A read-only mapping of the first `size` bytes of a file. Failures end the program. */
-const char *map_file(const char *path, size_t size);
-void unmap_file(const char *text, size_t size);
-int open_or_die(const char *path, int flags);
+/* Adds the splits to what a pass reads. */
+void workload_add_part(workload *work, workload_part part);

@@ -1,6 +1,7 @@
 /* A result file is refused, or can be ranked, judged and turned into every kind of report. */
 #include "analysis/verdict.h"
-#include "report/report.h"
+#include "report/sections.h"
+#include "report/texts.h"
 
 #include "fuzz.h"
 

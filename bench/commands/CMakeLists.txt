@@ -1,0 +1,13 @@
+# A file for each command, and the options that commands share.
+add_library(bench_commands STATIC
+  compare.c
+  gate.c
+  gen.c
+  pick.c
+  report.c
+  run.c
+  selection.c
+  threshold.c
+  verify.c
+)
+target_link_libraries(bench_commands PUBLIC bench_measure bench_report)

@@ -1,0 +1,12 @@
+/* Timing the passes of one subject. */
+#pragma once
+
+#include "subjects/subject.h"
+
+typedef struct {
+    double wall; /* seconds for one pass */
+    double cpu;  /* of all threads and child processes */
+} pass_time;
+
+/* Times one pass; with a warm cache, the mean of as many as fill `least_seconds`. */
+pass_outcome time_passes(subject *self, double least_seconds, pass_time *time, splitscan_error *error);

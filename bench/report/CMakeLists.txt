@@ -1,0 +1,15 @@
+# Tables, pages and charts.
+add_library(bench_report STATIC
+  charts.c
+  figures.c
+  html.c
+  markdown.c
+  plots.c
+  report.c
+  run_table.c
+  sections.c
+  texts.c
+  verdict_table.c
+  xml.c
+)
+target_link_libraries(bench_report PUBLIC bench_analysis)

@@ -1,0 +1,26 @@
+/* The titles, labels and figures that the table and the pages both show. */
+#pragma once
+
+#include "analysis/ranking.h"
+
+/* Texts to free. */
+char *group_title(const row_group *group);
+char *row_label(const result_row *row);
+/* As "4x peer: met"; empty where there is no target. */
+char *target_verdict(const row_group *group);
+
+enum {
+    FIGURE_TIME,
+    FIGURE_SPREAD,
+    FIGURE_RATE,
+    FIGURE_RECORDS,
+    FIGURE_PEER,
+    FIGURE_CEILING,
+    FIGURE_CPU,
+    FIGURE_COLUMNS
+};
+extern const char *const figure_headings[FIGURE_COLUMNS];
+typedef struct {
+    char text[FIGURE_COLUMNS][24];
+} row_figures;
+row_figures figures_of(const row_group *group, const result_row *row);

@@ -1,0 +1,24 @@
+# What is timed.
+add_library(bench_subjects STATIC
+  backends.c
+  ceilings.c
+  library.c
+  peer_hadoop.c
+  peer_scan.c
+  peers.c
+  programs.c
+  subject.c
+)
+target_link_libraries(bench_subjects PUBLIC bench_workload)
+target_include_directories(bench_subjects SYSTEM PRIVATE ${XXHASH_INCLUDE_DIRS})
+
+function(add_optional_subject name source)
+  target_compile_definitions(bench_subjects PRIVATE HAVE_${name}=$<BOOL:${SPLITSCAN_HAVE_${name}}>)
+  if(SPLITSCAN_HAVE_${name})
+    target_sources(bench_subjects PRIVATE ${source})
+    target_include_directories(bench_subjects SYSTEM PRIVATE ${SPLITSCAN_${name}_INCLUDE})
+    target_link_libraries(bench_subjects PRIVATE ${SPLITSCAN_${name}_LIBRARY})
+  endif()
+endfunction()
+add_optional_subject(HYPERSCAN peer_hyperscan.c)
+add_optional_subject(URING ceiling_direct.c)

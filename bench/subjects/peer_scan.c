@@ -1,0 +1,11 @@
+#include "subjects/peer_scan.h"
+
+pass_outcome run_peer(subject *self, peer_scan *scan, bool thorough, splitscan_error *error) {
+    answer found = {0};
+    for (size_t i = 0; i < self->work->extent_count; i++)
+        scan(self, &self->work->extents[i], &found);
+    pass_outcome outcome = check_answer(self, &found, false, error);
+    if (outcome == PASS_WRONG && thorough)
+        return pass_fails(PASS_UNAVAILABLE, error, "it cannot express this input's rules");
+    return outcome;
+}

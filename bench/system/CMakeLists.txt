@@ -1,0 +1,8 @@
+# Files and processes.
+add_library(bench_system STATIC
+  files.c
+  output_file.c
+  process.c
+)
+target_link_libraries(bench_system PUBLIC splitscan_program)
+target_include_directories(bench_system PUBLIC ..)

@@ -1,0 +1,10 @@
+# What is read, and the answer that a pass must give.
+add_library(bench_workload STATIC
+  answer.c
+  data_files.c
+  sample.c
+  solve.c
+  workload.c
+)
+target_link_libraries(bench_workload PUBLIC bench_system splitscan_datasets PRIVATE splitscan_reference)
+target_include_directories(bench_workload SYSTEM PRIVATE ${XXHASH_INCLUDE_DIRS})

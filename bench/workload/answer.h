@@ -1,0 +1,25 @@
+/* What a pass finds, in a form that is cheap to compare. */
+#pragma once
+
+#include <splitscan.h>
+
+/* Sums over the records, so the order in which threads deliver them does not matter. */
+typedef struct {
+    uint64_t records;
+    uint64_t offset_sum;
+    uint64_t length_sum;
+    uint64_t digest; /* of every key with its value; only a thorough pass makes it */
+} answer;
+
+static inline void answer_add(answer *sums, uint64_t offset, uint64_t length) {
+    sums->records++;
+    sums->offset_sum += offset;
+    sums->length_sum += length;
+}
+
+void answer_add_thoroughly(answer *sums, splitscan_record record);
+
+static inline bool answer_matches(const answer *found, const answer *expected, bool thorough) {
+    return found->records == expected->records && found->offset_sum == expected->offset_sum &&
+           found->length_sum == expected->length_sum && (!thorough || found->digest == expected->digest);
+}
