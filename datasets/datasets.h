@@ -21,7 +21,6 @@ typedef struct {
     const char *summary;
     dataset_kind kind;
     const char *delimiter; /* NULL: the default terminators */
-    double target;         /* for `auto`, as a multiple of the best peer's speed; 0 for none */
     void (*add_record)(text_maker *maker);
 } dataset;
 

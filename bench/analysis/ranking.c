@@ -11,19 +11,20 @@ static void keep_faster(const result_row **best, const result_row *row) {
 }
 
 static void rank(row_group *group, const result_row *row) {
-    keep_faster(row->role == ROLE_BACKEND ? &group->fastest
-                : row->role == ROLE_PEER  ? &group->best_peer
-                                          : &group->ceiling,
-                row);
+    if (row->role == ROLE_PEER)
+        keep_faster(&group->best_peer, row);
+    if (row->role == ROLE_CEILING)
+        keep_faster(&group->ceiling, row);
+    if (row->role != ROLE_BACKEND)
+        return;
+    keep_faster(&group->fastest, row);
     if (strcmp(row->subject, "auto") == 0 &&
         (!group->default_row || row->threads < group->default_row->threads))
         group->default_row = row;
-    if (!group->plainest && (strcmp(row->subject, "read") == 0 || strcmp(row->subject, "read+scalar") == 0))
-        group->plainest = row;
 }
 
 static row_group *group_of(ranking *all, const run_results *run, const result_row *row) {
-    bool in_jvm = strcmp(row->interface, "jvm") == 0;
+    bool in_jvm = row->interface == INTERFACE_JVM;
     for (size_t i = 0; i < all->count; i++)
         if (all->groups[i].dataset == row->dataset && all->groups[i].cold == row->cold &&
             all->groups[i].in_jvm == in_jvm)

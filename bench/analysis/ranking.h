@@ -16,7 +16,6 @@ typedef struct {
     const result_row *default_row; /* `auto` on the fewest threads, through the first interface */
     const result_row *best_peer;
     const result_row *ceiling;
-    const result_row *plainest; /* read+scalar */
 } row_group;
 
 typedef struct {

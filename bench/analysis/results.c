@@ -4,23 +4,88 @@
 #include "common/memory.h"
 #include "common/messages.h"
 #include "common/text.h"
+#include "system/output_file.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#define FORMAT_VERSION 1
 /* The sums use all 64 bits, which JSON's numbers cannot hold. */
 #define SUMS_FORMAT "%016" PRIx64 "%016" PRIx64 "%016" PRIx64
 #define SUM_DIGITS ((size_t)16)
 
-json_t *describe_dataset(const workload *work, double target) {
+static json_t *our_facts(const json_t *document) {
+    return json_object_get(json_object_get(document, "context"), "splitscan");
+}
+
+static const char *text_at(const json_t *object, const char *key) {
+    return json_string_value(json_object_get(object, key));
+}
+
+json_t *results_document(json_t *timings, json_t *machine) {
+    json_t *context = json_object_get(timings, "context");
+    json_object_del(context, "host_name");
+    json_object_set_new(context, "executable", json_string("splitscan-bench"));
+    json_object_set_new(context, "splitscan",
+                        checked(json_pack("{s:i,s:o,s:[],s:[]}", "format_version", FORMAT_VERSION, "machine",
+                                          machine, "datasets", "rows")));
+    return timings;
+}
+
+static void list_dataset(json_t *listed, const workload *work) {
+    for (size_t i = 0; i < json_array_size(listed); i++)
+        if (strcmp(text_at(json_array_get(listed, i), "name"), work->name) == 0)
+            return;
     const answer *expected = &work->expected;
     json_t *sums = json_sprintf(SUMS_FORMAT, expected->offset_sum, expected->length_sum, expected->digest);
-    return checked(json_pack("{s:s,s:I,s:I,s:o,s:b,s:b,s:f}", "name", work->name, "bytes",
-                             (json_int_t)work->bytes, "records", (json_int_t)expected->records, "sums", sums,
-                             "has_cr_lf", work->has_cr_lf, "hostile",
-                             work->data && work->data->kind == DATASET_HOSTILE, "target", target));
+    /* Version 0.1 refuses a dataset without "target". */
+    json_array_append_new(listed,
+                          checked(json_pack("{s:s,s:I,s:I,s:o,s:b,s:b,s:i}", "name", work->name, "bytes",
+                                            (json_int_t)work->bytes, "records", (json_int_t)expected->records,
+                                            "sums", sums, "has_cr_lf", work->has_cr_lf, "hostile",
+                                            work->data && work->data->kind == DATASET_HOSTILE, "target", 0)));
+}
+
+static bool is_sample_of(const json_t *sample, const char *row) {
+    const char *name = text_at(sample, "name");
+    return strncmp(name, row, strlen(row)) == 0 && name[strlen(row)] == '/';
+}
+
+/* Google Benchmark times the CPU of the whole sample, eviction included, and of its own thread alone. Our
+ * counter has the true time, in the aggregates too. */
+static void correct_cpu_time(json_t *sample, uint64_t bytes) {
+    const char *unit = text_at(sample, "aggregate_unit");
+    bool is_share = unit && strcmp(unit, "percentage") == 0;
+    double cost = json_number_value(json_object_get(sample, "cpu_seconds_per_gb"));
+    json_object_set_new(sample, "cpu_time", json_real(is_share ? cost : 1e3 * cost * (double)bytes / 1e9));
+}
+
+void results_add_row(json_t *document, const subject *timed, const char *problem, bool wrong) {
+    list_dataset(json_object_get(our_facts(document), "datasets"), timed->work);
+    char *name = row_name(id_of_subject(timed));
+    json_array_append_new(json_object_get(our_facts(document), "rows"),
+                          checked(json_pack("{s:s,s:s*,s:o*}", "name", name, "problem", problem, "wrong",
+                                            wrong ? json_true() : NULL)));
+    json_t *samples = json_object_get(document, "benchmarks");
+    for (size_t i = json_array_size(samples); i > 0; i--) {
+        json_t *sample = json_array_get(samples, i - 1);
+        if (!is_sample_of(sample, name))
+            continue;
+        if (problem)
+            json_array_remove(samples, i - 1);
+        else
+            correct_cpu_time(sample, timed->work->bytes);
+    }
+    free(name);
+}
+
+void results_save(const run_results *results, const char *path) {
+    output_file file = output_open(path);
+    json_dumpf(results->document, file.stream, JSON_COMPACT | JSON_REAL_PRECISION(7));
+    fputc('\n', file.stream);
+    output_commit(&file);
 }
 
 static uint64_t parse_sum(const char *sums, size_t index) {
@@ -28,22 +93,23 @@ static uint64_t parse_sum(const char *sums, size_t index) {
     return strtoull(memcpy(digits, sums + index * SUM_DIGITS, SUM_DIGITS), NULL, 16);
 }
 
-static bool read_dataset(json_t *entry, result_dataset *data) {
+static const char *read_dataset(run_results *results, json_t *entry) {
+    result_dataset *data = APPEND(results->datasets, results->dataset_count);
     json_int_t bytes;
     json_int_t records;
     const char *sums;
     int has_cr_lf;
     int hostile;
-    if (json_unpack(entry, "{s:s,s:I,s:I,s:s,s:b,s:b,s:F}", "name", &data->name, "bytes", &bytes, "records",
-                    &records, "sums", &sums, "has_cr_lf", &has_cr_lf, "hostile", &hostile, "target",
-                    &data->target) != 0 ||
-        strchr(data->name, '/') || bytes <= 0 || records < 0 || strlen(sums) != 3 * SUM_DIGITS)
-        return false;
+    int failure =
+        json_unpack(entry, "{s:s,s:I,s:I,s:s,s:b,s:b}", "name", &data->name, "bytes", &bytes, "records",
+                    &records, "sums", &sums, "has_cr_lf", &has_cr_lf, "hostile", &hostile);
+    if (failure || strchr(data->name, '/') || bytes <= 0 || records < 0 || strlen(sums) != 3 * SUM_DIGITS)
+        return "an entry of context.splitscan.datasets is damaged";
     data->bytes = (uint64_t)bytes;
     data->expected = (answer){(uint64_t)records, parse_sum(sums, 0), parse_sum(sums, 1), parse_sum(sums, 2)};
     data->has_cr_lf = has_cr_lf;
     data->hostile = hostile;
-    return true;
+    return NULL;
 }
 
 const result_dataset *results_dataset(const run_results *results, const char *name) {
@@ -53,62 +119,51 @@ const result_dataset *results_dataset(const run_results *results, const char *na
     return NULL;
 }
 
-const result_row *results_row(const run_results *results, const char *name) {
-    for (size_t i = results->row_count; i--;)
-        if (strcmp(results->rows[i].name, name) == 0)
-            return &results->rows[i];
+const result_row *results_row(const run_results *results, subject_id id) {
+    for (size_t i = results->row_count; i > 0; i--)
+        if (is_same_id(id_of_row(&results->rows[i - 1]), id))
+            return &results->rows[i - 1];
     return NULL;
 }
 
 const char *machine_fact(const run_results *results, const char *key) {
-    const char *fact = json_string_value(json_object_get(results->machine, key));
+    const char *fact = text_at(results->machine, key);
     return fact ? fact : "unknown";
 }
 
-static bool parse_row_name(const run_results *results, char *name, result_row *row) {
-    const char *parts[5];
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        if (!(parts[i] = strsep(&name, "/")))
-            return false;
-    uint64_t threads;
-    row->dataset = results_dataset(results, parts[0]);
-    if (!row->dataset || parts[4][0] != 'j' || !splitscan_parse_size(parts[4] + 1, &threads) ||
-        threads == 0 || threads > SPLITSCAN_MAX_THREADS || strlen(parts[3]) >= sizeof row->interface)
-        return false;
-    row->name = format_text("%s/%s/%s/%s/%s", parts[0], parts[1], parts[2], parts[3], parts[4]);
-    row->subject = checked(strdup(parts[1]));
-    row->role = strncmp(parts[1], "peer:", 5) == 0      ? ROLE_PEER
-                : strncmp(parts[1], "ceiling:", 8) == 0 ? ROLE_CEILING
-                                                        : ROLE_BACKEND;
-    row->cold = strcmp(parts[2], "cold") == 0;
-    snprintf(row->interface, sizeof row->interface, "%s", parts[3]);
-    row->threads = (unsigned)threads;
-    return true;
+static result_row *find_or_add_row(run_results *results, subject_id id) {
+    result_row *row = (result_row *)results_row(results, id);
+    const result_dataset *data = results_dataset(results, id.dataset);
+    if (row || !data)
+        return row;
+    row = APPEND(results->rows, results->row_count);
+    *row = (result_row){.name = row_name(id),
+                        .dataset = data,
+                        .subject = checked(strdup(id.subject)),
+                        .role = role_of(id),
+                        .cold = id.cold,
+                        .interface = id.interface,
+                        .threads = id.threads};
+    return row;
 }
 
-/* Finds or adds the row. Google Benchmark's own suffixes on the name are ignored. NULL for a foreign name. */
+/* NULL for a foreign name. */
 static result_row *row_named(run_results *results, const char *name) {
-    result_row row = {0};
     char *copy = checked(strdup(name));
-    bool parsed = parse_row_name(results, copy, &row);
+    subject_id id;
+    bool is_ours = parse_row_name(copy, &id);
+    result_row *row = is_ours ? find_or_add_row(results, id) : NULL;
     free(copy);
-    if (!parsed)
-        return NULL;
-    result_row *known = (result_row *)results_row(results, row.name);
-    if (!known)
-        return memcpy(APPEND(results->rows, results->row_count), &row, sizeof row);
-    free(row.name);
-    free(row.subject);
-    return known;
+    return row;
 }
 
 static const char *read_listed_row(run_results *results, json_t *entry) {
     const char *name;
     const char *problem = NULL;
     int wrong = false;
-    result_row *row;
-    if (json_unpack(entry, "{s:s,s?s,s?b}", "name", &name, "problem", &problem, "wrong", &wrong) != 0 ||
-        !(row = row_named(results, name)))
+    int failure = json_unpack(entry, "{s:s,s?s,s?b}", "name", &name, "problem", &problem, "wrong", &wrong);
+    result_row *row = failure ? NULL : row_named(results, name);
+    if (!row)
         return "an entry of context.splitscan.rows is damaged";
     row->problem = problem;
     row->wrong = wrong;
@@ -118,19 +173,19 @@ static const char *read_listed_row(run_results *results, json_t *entry) {
 }
 
 static const char *read_sample(run_results *results, json_t *entry) {
-    const char *name;
-    const char *type;
-    double rate;
-    double cpu_cost;
-    if (json_unpack(entry, "{s:s,s:s}", "name", &name, "run_type", &type) != 0)
+    const char *name = text_at(entry, "name");
+    const char *type = text_at(entry, "run_type");
+    if (!name || !type)
         return "a benchmark has no name or run_type";
     if (strcmp(type, "iteration") != 0)
         return NULL;
     result_row *row = row_named(results, name);
     if (!row)
-        return "a benchmark's name is not DATASET/BACKEND/CACHE/INTERFACE/jTHREADS with a listed dataset";
-    if (json_unpack(entry, "{s:F,s:F}", "bytes_per_second", &rate, "cpu_seconds_per_gb", &cpu_cost) != 0 ||
-        rate < 1e-6 || rate > 1e18)
+        return "a benchmark's name is not DATASET/SUBJECT/CACHE/INTERFACE/jTHREADS with a listed dataset";
+    double rate;
+    double cpu_cost;
+    int failure = json_unpack(entry, "{s:F,s:F}", "bytes_per_second", &rate, "cpu_seconds_per_gb", &cpu_cost);
+    if (failure || rate < 1e-6 || rate > 1e18)
         return "a benchmark lacks a sound bytes_per_second or cpu_seconds_per_gb";
     size_t count = row->count;
     *APPEND(row->cpu_costs, count) = cpu_cost;
@@ -148,11 +203,11 @@ static const char *read_entries(run_results *results, const json_t *array,
 
 const char *results_read(json_t *document, run_results *results) {
     *results = (run_results){.document = document};
-    json_t *ours = json_object_get(json_object_get(document, "context"), "splitscan");
+    json_t *ours = our_facts(document);
     json_int_t version = json_integer_value(json_object_get(ours, "format_version"));
     if (version < 1)
         return "not a result file of splitscan-bench: it has no context.splitscan.format_version";
-    if (version > RESULTS_FORMAT_VERSION)
+    if (version > FORMAT_VERSION)
         return "its format is newer than this splitscan-bench: upgrade it";
     const json_t *listed = json_object_get(ours, "datasets");
     const json_t *rows = json_object_get(ours, "rows");
@@ -161,10 +216,8 @@ const char *results_read(json_t *document, run_results *results) {
     if (!json_is_object(results->machine) || !json_is_array(listed) || !json_is_array(rows) ||
         !json_is_array(samples))
         return "it lacks the machine, the datasets, the rows or the benchmarks";
-    for (size_t i = 0; i < json_array_size(listed); i++)
-        if (!read_dataset(json_array_get(listed, i), APPEND(results->datasets, results->dataset_count)))
-            return "an entry of context.splitscan.datasets is damaged";
-    const char *problem = read_entries(results, rows, read_listed_row);
+    const char *problem = read_entries(results, listed, read_dataset);
+    problem = problem ? problem : read_entries(results, rows, read_listed_row);
     problem = problem ? problem : read_entries(results, samples, read_sample);
     for (size_t i = 0; i < results->row_count; i++) {
         result_row *row = &results->rows[i];

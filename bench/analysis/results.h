@@ -1,12 +1,10 @@
-/* A stored run: Google Benchmark's JSON, with our own facts under context.splitscan. docs/results.md
- * describes the format. */
+/* Writes and reads result files: Google Benchmark's JSON, with our own facts under context.splitscan.
+ * docs/method.md describes the format. */
 #pragma once
 
-#include "workload/workload.h"
+#include "subjects/subject.h"
 
 #include <jansson.h>
-
-#define RESULTS_FORMAT_VERSION 1
 
 typedef struct {
     const char *name;
@@ -14,23 +12,17 @@ typedef struct {
     answer expected;
     bool has_cr_lf;
     bool hostile;
-    double target; /* 0 for none */
+
 } result_dataset;
 
-typedef enum {
-    ROLE_BACKEND,
-    ROLE_PEER,
-    ROLE_CEILING
-} row_role;
-
-/* Named DATASET/BACKEND/CACHE/INTERFACE/jTHREADS. */
+/* A subject's line in the results. */
 typedef struct {
     char *name;
     const result_dataset *dataset;
     char *subject;
-    row_role role;
+    subject_role role;
     bool cold;
-    char interface[16];
+    subject_interface interface;
     unsigned threads;
 
     double *rates;     /* bytes per second, one for each repetition; none for a row without a figure */
@@ -51,6 +43,10 @@ typedef struct {
     size_t row_count;
 } run_results;
 
+static inline subject_id id_of_row(const result_row *row) {
+    return (subject_id){row->dataset->name, row->subject, row->cold, row->interface, row->threads};
+}
+
 /* Takes over the document. Returns NULL, or what is wrong with it. Free the results either way. */
 const char *results_read(json_t *document, run_results *results);
 /* Ends the program, naming the file and the cause, if it is not a sound result file. */
@@ -58,9 +54,13 @@ run_results results_load(const char *path);
 void results_free(run_results *results);
 
 const result_dataset *results_dataset(const run_results *results, const char *name);
-const result_row *results_row(const run_results *results, const char *name);
+const result_row *results_row(const run_results *results, subject_id id);
 /* Never NULL. */
 const char *machine_fact(const run_results *results, const char *key);
 
-/* For writing a run. */
-json_t *describe_dataset(const workload *work, double target);
+/* Makes a result document of Google Benchmark's own. Takes over both arguments. */
+json_t *results_document(json_t *timings, json_t *machine);
+/* Lists the subject's row and its dataset. With a problem, the row loses its samples. */
+void results_add_row(json_t *document, const subject *timed, const char *problem, bool wrong);
+/* "-" is standard output. */
+void results_save(const run_results *results, const char *path);

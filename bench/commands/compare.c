@@ -67,7 +67,7 @@ static double drift(const run_results *old_run, const run_results *new_run, cons
         if (was->role != ROLE_CEILING || was->dataset != row->dataset || was->cold != row->cold ||
             !was->count)
             continue;
-        const result_row *is = results_row(new_run, was->name);
+        const result_row *is = results_row(new_run, id_of_row(was));
         if (is && is->count) {
             log_sum += log(is->median / was->median);
             ceilings++;
@@ -78,7 +78,7 @@ static double drift(const run_results *old_run, const run_results *new_run, cons
 
 static void pair_rows(comparison *all, const run_results *old_run, const run_results *new_run) {
     for (const result_row *was = old_run->rows; was < old_run->rows + old_run->row_count; was++) {
-        const result_row *is = results_row(new_run, was->name);
+        const result_row *is = results_row(new_run, id_of_row(was));
         if (was->role != ROLE_BACKEND || judge_absence(all, was->name, was, is))
             continue;
         judged_row *row = comparison_row(all, was->name);
@@ -87,7 +87,7 @@ static void pair_rows(comparison *all, const run_results *old_run, const run_res
             add_pair(row, was->rates[i], is->rates[i] / machine_speed);
     }
     for (const result_row *is = new_run->rows; is < new_run->rows + new_run->row_count; is++)
-        if (is->role == ROLE_BACKEND && !results_row(old_run, is->name))
+        if (is->role == ROLE_BACKEND && !results_row(old_run, id_of_row(is)))
             judge_absence(all, is->name, NULL, is);
 }
 

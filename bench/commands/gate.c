@@ -9,6 +9,7 @@
 #include "common/messages.h"
 #include "common/progress.h"
 #include "report/verdict_table.h"
+#include "support/escape.h"
 #include "system/clock.h"
 #include "system/process.h"
 
@@ -89,9 +90,8 @@ static void add_each(text_list *arguments, const char *prefix, const text_list *
  */
 static void add_input_arguments(text_list *arguments, const input_request *inputs, const workload *work) {
     const splitscan_options *options = &work->options;
-    char escaped[4 * SPLITSCAN_MAX_DELIMITER + 1];
-    for (size_t i = 0; i < options->delimiter_length; i++)
-        sprintf(escaped + 4 * i, "\\x%02x", (unsigned char)options->delimiter[i]);
+    char escaped[ESCAPED_SIZE(SPLITSCAN_MAX_DELIMITER)];
+    escape_bytes(escaped, sizeof escaped, options->delimiter, options->delimiter_length, ESCAPE_ALL);
     if (options->delimiter)
         ADD_ARGUMENT(arguments, "--delimiter=%s", escaped);
     if (options->max_line_length)
@@ -144,12 +144,14 @@ static run_results run_build(const gate_request *request, int side, const gate_g
 
 /* The builds know the workload by its file's name. */
 static char *name_for(const gate_group *group, const result_row *row) {
-    return format_text("%s%s", group->work->name, strchr(row->name, '/'));
+    subject_id id = id_of_row(row);
+    id.dataset = group->work->name;
+    return row_name(id);
 }
 
 static void take_round(comparison *all, const gate_group *group, const run_results runs[2], bool is_first) {
     for (const result_row *was = runs[OLD].rows; was < runs[OLD].rows + runs[OLD].row_count; was++) {
-        const result_row *is = results_row(&runs[NEW], was->name);
+        const result_row *is = results_row(&runs[NEW], id_of_row(was));
         char *name = name_for(group, was);
         /* Other work on the machine only ever slows a pass, so a process counts with its best one. */
         if (!judge_absence(all, name, was, is) && is_open(all, comparison_row(all, name)))
@@ -161,7 +163,7 @@ static void take_round(comparison *all, const gate_group *group, const run_resul
     }
     for (const result_row *is = runs[NEW].rows; is_first && is < runs[NEW].rows + runs[NEW].row_count; is++) {
         char *name = name_for(group, is);
-        if (!results_row(&runs[OLD], is->name))
+        if (!results_row(&runs[OLD], id_of_row(is)))
             judge_absence(all, name, NULL, is);
         free(name);
     }

@@ -245,7 +245,7 @@ int pick_command(int argc, char **argv) {
     splitscan_error error;
     probe_backend("auto", &usual, &error);
     candidate_list list = {&tuning,
-                           {.interface = "job", .work = tuning.work, .pass = library_pass},
+                           {.interface = INTERFACE_JOB, .work = tuning.work, .pass = library_pass},
                            .most_threads = inputs->options.threads ? inputs->options.threads : usual.threads};
     char *cache_reason = choose_cache(&request, tuning.work, &list.model.cold);
     add_candidates(&list, &usual, inputs->options.threads);

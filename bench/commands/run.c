@@ -26,7 +26,8 @@ typedef struct {
     selection chosen;
     bool warm;
     bool cold;
-    text_list interfaces;
+    subject_interface *interfaces;
+    size_t interface_count;
     unsigned *threads;
     size_t thread_count;
     int repetitions;
@@ -56,14 +57,14 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         *(parse_choice("--cache", argument, "warm", "cold") ? &request->cold : &request->warm) = true;
         break;
     case OPTION_INTERFACE:
-        if (strcmp(argument, "batch") != 0 && strcmp(argument, "record") != 0 && strcmp(argument, "job") != 0)
+        if (interface_named(argument) > INTERFACE_JOB)
             die(STATUS_USAGE, "--interface: '%s' must be batch, record or job", argument);
-        *APPEND(request->interfaces.items, request->interfaces.count) = argument;
+        *APPEND(request->interfaces, request->interface_count) = interface_named(argument);
         break;
     case 'j':
-        for (const char *count; (count = strsep(&argument, ","));)
+        while (argument)
             *APPEND(request->threads, request->thread_count) =
-                (unsigned)parse_size("--threads", count, 1, SPLITSCAN_MAX_THREADS);
+                (unsigned)parse_size("--threads", strsep(&argument, ","), 1, SPLITSCAN_MAX_THREADS);
         break;
     case OPTION_REPETITIONS:
         request->repetitions = (int)parse_size("--repetitions", argument, 1, 10000);
@@ -113,22 +114,15 @@ static const struct argp parser = {
     "  splitscan-bench run --backend auto -j 1,2,4 -d '\\n\\n' mail.txt",
     .children = (const struct argp_child[]){{.argp = &selection_parser}, {0}}};
 
-static bool is_listed(const subject_list *list, const subject *model, const char *name) {
-    for (size_t i = 0; i < list->count; i++) {
-        const subject *other = &list->items[i];
-        if (other->work == model->work && other->cold == model->cold && other->threads == model->threads &&
-            strcmp(other->name, name) == 0 && strcmp(other->interface, model->interface) == 0)
-            return true;
-    }
-    return false;
-}
-
-static void add_once(subject_list *list, subject model, const char *backend, const char *interface,
+static void add_once(subject_list *list, subject model, const char *backend, subject_interface interface,
                      unsigned threads) {
+    model.name = (char *)backend;
     model.interface = interface;
     model.threads = threads;
-    if (!is_listed(list, &model, backend))
-        subject_add(list, &model, backend, library_pass);
+    for (size_t i = 0; i < list->count; i++)
+        if (is_same_id(id_of_subject(&list->items[i]), id_of_subject(&model)))
+            return;
+    subject_add(list, &model, backend, library_pass);
 }
 
 /* Asking for threads, by option or in the backend's string, asks for jobs. */
@@ -138,27 +132,27 @@ static void add_backend(subject_list *list, const run_request *request, const su
     splitscan_error error;
     bool has_threads = strstr(backend, ",threads=") && probe_backend(backend, &info, &error);
     bool as_job = has_threads || request->thread_count;
-    for (size_t i = 0; i < request->interfaces.count; i++) {
-        if (strcmp(request->interfaces.items[i], "job") == 0)
+    for (size_t i = 0; i < request->interface_count; i++) {
+        if (request->interfaces[i] == INTERFACE_JOB)
             as_job = true;
         else
-            add_once(list, *model, backend, request->interfaces.items[i], 1);
+            add_once(list, *model, backend, request->interfaces[i], 1);
     }
-    if (!as_job && !request->interfaces.count)
-        add_once(list, *model, backend, "batch", 1);
+    if (!as_job && !request->interface_count)
+        add_once(list, *model, backend, INTERFACE_BATCH, 1);
     if (as_job && !request->thread_count)
-        add_once(list, *model, backend, "job", has_threads ? info.threads : 1);
+        add_once(list, *model, backend, INTERFACE_JOB, has_threads ? info.threads : 1);
     for (size_t i = 0; i < request->thread_count; i++)
-        add_once(list, *model, backend, "job", request->threads[i]);
+        add_once(list, *model, backend, INTERFACE_JOB, request->threads[i]);
 }
 
 static void add_every_interface(subject_list *list, const subject *model) {
     splitscan_backend_info defaults;
     splitscan_error error;
     probe_backend("auto", &defaults, &error);
-    add_once(list, *model, "auto", "record", 1);
+    add_once(list, *model, "auto", INTERFACE_RECORD, 1);
     for (unsigned threads = 1; threads < 2 * defaults.threads; threads *= 2)
-        add_once(list, *model, "auto", "job", MIN(threads, defaults.threads));
+        add_once(list, *model, "auto", INTERFACE_JOB, MIN(threads, defaults.threads));
 }
 
 static void add_backends(subject_list *list, const run_request *request, const subject *model) {
@@ -184,7 +178,7 @@ static void add_subjects(subject_list *list, const run_request *request, const c
         add_programs(list, item->pair, work, cold);
         return;
     }
-    subject model = {.interface = "batch", .threads = 1, .cold = cold, .work = work};
+    subject model = {.interface = INTERFACE_BATCH, .threads = 1, .cold = cold, .work = work};
     add_backends(list, request, &model);
     bool plain = true;
     for (size_t i = 0; i < work->extent_count; i++)
@@ -206,22 +200,18 @@ static void take_answer(workload *work, const run_results *answers) {
     work->has_cr_lf = known->has_cr_lf;
 }
 
-static json_t *solve_workloads(const workload_list *workloads, const run_request *request) {
+static void solve_workloads(const workload_list *workloads, const run_request *request) {
     run_results answers = request->answers ? results_load(request->answers) : (run_results){0};
-    json_t *described = json_array();
-    for (const chosen_workload *item = workloads->items; item < workloads->items + workloads->count; item++) {
-        workload *work = item->work;
+    for (size_t i = 0; i < workloads->count; i++) {
+        workload *work = workloads->items[i].work;
         if (request->answers)
             take_answer(work, &answers);
         else
             workload_solve(work);
         if (work->bytes == 0)
             die(STATUS_FAILURE, "%s: the input is empty, so there is nothing to measure", work->name);
-        double target = item->pair ? item->pair->target : work->data ? work->data->target : 0;
-        json_array_append_new(described, describe_dataset(work, target));
     }
     results_free(&answers);
-    return described;
 }
 
 static int judge_run(const run_results *results) {
@@ -249,15 +239,14 @@ int run_command(int argc, char **argv) {
     workload_list workloads = select_workloads(&request.chosen, default_data_size(), true);
     for (size_t i = 0; request.cold && !request.warm && i < workloads.count; i++)
         evict(workloads.items[i].work); /* to refuse early what cannot be cold */
-    json_t *described = solve_workloads(&workloads, &request);
+    solve_workloads(&workloads, &request);
 
     subject_list subjects = {0};
     for (size_t i = 0; request.warm && i < workloads.count; i++)
         add_subjects(&subjects, &request, &workloads.items[i], false);
     for (size_t i = 0; request.cold && i < workloads.count; i++)
         add_subjects(&subjects, &request, &workloads.items[i], true);
-    json_t *document =
-        harness_run(&subjects, described, (harness_settings){request.repetitions, !request.answers});
+    json_t *document = harness_run(&subjects, (harness_settings){request.repetitions, !request.answers});
     subjects_free(&subjects);
     workloads_free(&workloads);
 
@@ -265,12 +254,8 @@ int run_command(int argc, char **argv) {
     const char *problem = results_read(document, &results);
     if (problem)
         die(STATUS_FAILURE, "the results cannot be read back: %s", problem);
-    if (request.json) {
-        output_file json = output_open(request.json);
-        json_dumpf(document, json.stream, JSON_COMPACT | JSON_REAL_PRECISION(7));
-        fputc('\n', json.stream);
-        output_commit(&json);
-    }
+    if (request.json)
+        results_save(&results, request.json);
     if (!prints_json)
         print_results(&results);
     int status = judge_run(&results);

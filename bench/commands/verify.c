@@ -13,7 +13,7 @@
 #define DEFAULT_SIZE (48 * MIB) /* two splits */
 
 static pass_outcome verify_backend(const workload *work, const char *backend, splitscan_error *error) {
-    static const char *const interfaces[] = {"batch", "job"};
+    static const subject_interface interfaces[] = {INTERFACE_BATCH, INTERFACE_JOB};
     pass_outcome outcome = PASS_RIGHT;
     show_progress("verifying %s on %s", backend, work->name);
     for (size_t i = 0; outcome == PASS_RIGHT && i < COUNT_OF(interfaces); i++)

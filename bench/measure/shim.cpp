@@ -4,7 +4,7 @@
 #include <cstring>
 #include <sstream>
 
-char *shim_run(const shim_benchmark *rows, size_t count, [[maybe_unused]] int repetitions,
+char *shim_run(const shim_benchmark *all, size_t count, [[maybe_unused]] int repetitions,
                shim_sampler *sample) {
     char program[] = "splitscan-bench";
     char interleave[] = "--benchmark_enable_random_interleaving=true"; // there is no call for it
@@ -12,20 +12,20 @@ char *shim_run(const shim_benchmark *rows, size_t count, [[maybe_unused]] int re
     int argc = 2;
     benchmark::Initialize(&argc, argv);
 
-    for (const shim_benchmark *row = rows; row < rows + count; row++) {
-        [[maybe_unused]] auto run = [row, sample](benchmark::State &state) {
+    for (const shim_benchmark *one = all; one < all + count; one++) {
+        [[maybe_unused]] auto run = [one, sample](benchmark::State &state) {
             double wall = 0;
             double cpu = 0;
             while (state.KeepRunning()) {
-                sample(row->context, &wall, &cpu);
+                sample(one->context, &wall, &cpu);
                 state.SetIterationTime(wall);
             }
-            state.SetBytesProcessed(static_cast<int64_t>(row->bytes));
-            state.SetItemsProcessed(static_cast<int64_t>(row->records));
-            state.counters["cpu_seconds_per_gb"] = cpu * 1e9 / static_cast<double>(row->bytes);
+            state.SetBytesProcessed(static_cast<int64_t>(one->bytes));
+            state.SetItemsProcessed(static_cast<int64_t>(one->records));
+            state.counters["cpu_seconds_per_gb"] = cpu * 1e9 / static_cast<double>(one->bytes);
         };
 #ifndef __clang_analyzer__ // which cannot see that the library keeps what is registered
-        benchmark::RegisterBenchmark(row->name, run)
+        benchmark::RegisterBenchmark(one->name, run)
             ->UseManualTime()
             ->Iterations(1)
             ->Repetitions(repetitions)

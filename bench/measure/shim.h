@@ -16,11 +16,11 @@ typedef struct {
     void *context;
 } shim_benchmark;
 
-/* Takes one sample of a row: the wall and CPU seconds of a pass. */
+/* Takes one sample of a benchmark: the wall and CPU seconds of a pass. */
 typedef void shim_sampler(void *context, double *wall, double *cpu);
 
-/* Runs every row's repetitions in random interleaving. Returns Google Benchmark's JSON, to free. */
-char *shim_run(const shim_benchmark *rows, size_t count, int repetitions, shim_sampler *sample);
+/* Runs every benchmark's repetitions in random interleaving. Returns Google Benchmark's JSON, to free. */
+char *shim_run(const shim_benchmark *all, size_t count, int repetitions, shim_sampler *sample);
 
 #ifdef __cplusplus
 }

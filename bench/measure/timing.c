@@ -3,17 +3,8 @@
 #include "measure/page_cache.h"
 #include "system/clock.h"
 
-#include <sys/resource.h>
-
-static double cpu_clock(const subject *self) {
-    clockid_t helper;
-    if (self->helper && clock_getcpuclockid(self->helper, &helper) == 0)
-        return read_clock(helper);
-    struct rusage children;
-    getrusage(RUSAGE_CHILDREN, &children);
-    return read_clock(CLOCK_PROCESS_CPUTIME_ID) +
-           (double)(children.ru_utime.tv_sec + children.ru_stime.tv_sec) +
-           (double)(children.ru_utime.tv_usec + children.ru_stime.tv_usec) * 1e-6;
+static double cpu_clock(subject *self) {
+    return self->usage ? self->usage(self).cpu_seconds : read_clock(CLOCK_PROCESS_CPUTIME_ID);
 }
 
 pass_outcome time_passes(subject *self, double least_seconds, pass_time *time, splitscan_error *error) {

@@ -5,7 +5,7 @@
 
 typedef struct {
     double wall; /* seconds for one pass */
-    double cpu;  /* of all threads and child processes */
+    double cpu;  /* of all threads and processes */
 } pass_time;
 
 /* Times one pass; with a warm cache, the mean of as many as fill `least_seconds`. */

@@ -3,38 +3,15 @@
 #include "analysis/statistics.h"
 #include "common/memory.h"
 
-#include <string.h>
-
-#define CEILING_TARGET 0.9
-
 char *group_title(const row_group *group) {
     return format_text("%s%s%s", group->dataset->name, group->cold ? ", cold" : "",
                        group->in_jvm ? ", in a JVM" : "");
 }
 
 char *row_label(const result_row *row) {
-    if (row->threads > 1 || strcmp(row->interface, "job") == 0)
+    if (row->threads > 1 || row->interface == INTERFACE_JOB)
         return format_text("%s -j%u", row->subject, row->threads);
-    return format_text("%s%s", row->subject, strcmp(row->interface, "record") == 0 ? " by record" : "");
-}
-
-static const char *met(bool is_met) {
-    return is_met ? "met" : "MISSED";
-}
-
-char *target_verdict(const row_group *group) {
-    const result_row *default_row = group->default_row;
-    double target = group->dataset->target;
-    if (group->in_jvm)
-        target = strcmp(group->dataset->name, "short") == 0 ? 2 : 3;
-    if (default_row && !group->cold && group->dataset->hostile && group->plainest)
-        return format_text("no slower than read: %s", met(default_row->median >= group->plainest->median));
-    if (!default_row || group->cold || target <= 0 || !group->best_peer)
-        return format_text("%s", "");
-    bool by_ratio = default_row->median >= target * group->best_peer->median;
-    bool by_ceiling = group->ceiling && default_row->median >= CEILING_TARGET * group->ceiling->median;
-    return format_text("%gx peer: %s%s", target, met(by_ratio || by_ceiling),
-                       !by_ratio && by_ceiling ? " at the ceiling" : "");
+    return format_text("%s%s", row->subject, row->interface == INTERFACE_RECORD ? " by record" : "");
 }
 
 const char *const figure_headings[FIGURE_COLUMNS] = {"median ms", "spread",     "GB/s",    "M rec/s",

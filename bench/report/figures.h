@@ -6,8 +6,6 @@
 /* Texts to free. */
 char *group_title(const row_group *group);
 char *row_label(const result_row *row);
-/* As "4x peer: met"; empty where there is no target. */
-char *target_verdict(const row_group *group);
 
 enum {
     FIGURE_TIME,

@@ -32,8 +32,10 @@ static FILE *enter(section *place) {
 }
 
 static chart_bar *add_bar(bar_chart *chart, const char *label, const result_row *row) {
-    static const chart_colour colours[] = {
-        [ROLE_BACKEND] = COLOUR_BACKEND, [ROLE_PEER] = COLOUR_PEER, [ROLE_CEILING] = COLOUR_CEILING};
+    static const chart_colour colours[] = {[ROLE_BACKEND] = COLOUR_BACKEND,
+                                           [ROLE_PEER] = COLOUR_PEER,
+                                           [ROLE_CEILING] = COLOUR_CEILING,
+                                           [ROLE_USER] = COLOUR_PEER};
     interval rate = typical_value(row->rates, row->count, 0.95);
     chart_bar *bar = APPEND(chart->bars, chart->count);
     *bar = (chart_bar){label,
@@ -56,7 +58,7 @@ static void plot_bars(section place) {
 
 static bool is_ordinary(const row_group *group) {
     return !group->cold && !group->in_jvm && !group->dataset->hostile && group->fastest &&
-           strcmp(group->fastest->interface, "process") != 0;
+           group->fastest->interface != INTERFACE_PROCESS;
 }
 
 static void finish_lines(section *place, line_chart *chart, bool has_slope) {
@@ -93,7 +95,7 @@ static void plot_threads(section place) {
         bool has_slope = false;
         for (size_t i = 0; i < group->count; i++) {
             const result_row *row = group->rows[i];
-            if (!row->count || strcmp(row->interface, "job") != 0)
+            if (!row->count || row->interface != INTERFACE_JOB)
                 continue;
             has_slope |= chart.point_count && row->threads != chart.points[0].x;
             chart_add_point(&chart, row->subject, row->threads, row->median / 1e9);
@@ -104,12 +106,12 @@ static void plot_threads(section place) {
 
 /* From the same run if it has one, else from another on the same machine. */
 static const result_row *warm_twin(const report *content, const run_results *run, const result_row *cold) {
-    const char *name =
-        TEXT("%s/%s/warm/%s/j%u", cold->dataset->name, cold->subject, cold->interface, cold->threads);
-    const result_row *warm = results_row(run, name);
+    subject_id id = id_of_row(cold);
+    id.cold = false;
+    const result_row *warm = results_row(run, id);
     for (size_t i = 0; !warm && i < content->run_count; i++)
         if (json_equal(content->runs[i].machine, run->machine))
-            warm = results_row(&content->runs[i], name);
+            warm = results_row(&content->runs[i], id);
     return warm && warm->count ? warm : NULL;
 }
 
@@ -152,7 +154,7 @@ void plot_overview(const report *content) {
         add_bar(&chart, TEXT("%s: %s", group->dataset->name, kept(row_label(ours))), ours)->starts_cluster =
             true;
         if (group->best_peer)
-            add_bar(&chart, group->best_peer->subject + strlen("peer:"), group->best_peer);
+            add_bar(&chart, group->best_peer->subject + strlen(PEER_PREFIX), group->best_peer);
         if (group->ceiling)
             add_bar(&chart, "ceiling", group->ceiling);
     }

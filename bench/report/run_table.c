@@ -15,9 +15,7 @@ static void print_line(int width, const char *label, const char *const cells[FIG
 static void print_group(const row_group *group, int width) {
     const result_dataset *data = group->dataset;
     char *title = group_title(group);
-    char *verdict = target_verdict(group);
-    printf("\n%s: %.5g MiB, %.0f B a record%s%s\n", title, (double)data->bytes / MIB, mean_record_size(data),
-           *verdict ? "; target for auto, " : "", verdict);
+    printf("\n%s: %.5g MiB, %.0f B a record\n", title, (double)data->bytes / MIB, mean_record_size(data));
     print_line(width, "", figure_headings, "");
     for (size_t i = 0; i < group->count; i++) {
         const result_row *row = group->rows[i];
@@ -32,7 +30,6 @@ static void print_group(const row_group *group, int width) {
                                            : "");
         free(label);
     }
-    free(verdict);
     free(title);
 }
 

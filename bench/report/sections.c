@@ -14,7 +14,7 @@
 
 static bool counts_for_advice(const row_group *group, const run_results *run, bool cold) {
     return group->run == run && group->cold == cold && group->fastest && !group->in_jvm &&
-           !group->dataset->hostile && strcmp(group->fastest->interface, "process") != 0;
+           !group->dataset->hostile && group->fastest->interface != INTERFACE_PROCESS;
 }
 
 static const result_row *like_row(const row_group *group, const result_row *model) {
@@ -98,7 +98,7 @@ static void write_summary(const report *content, const page_format *format) {
     format->heading(content->out, "Summary");
     format->table_row(content->out,
                       (const char *[]){"dataset", "B a record", "backend", "GB/s", "M rec/s", "best peer",
-                                       "x peer", "of ceiling", "target", NULL},
+                                       "x peer", "of ceiling", NULL},
                       true);
     for (const row_group *group = content->all.groups; group < content->all.groups + content->all.count;
          group++) {
@@ -110,9 +110,8 @@ static void write_summary(const report *content, const page_format *format) {
             content->out,
             (const char *[]){full_title(content, group), TEXT("%.0f", mean_record_size(group->dataset)),
                              kept(row_label(row)), figures.text[FIGURE_RATE], figures.text[FIGURE_RECORDS],
-                             group->best_peer ? group->best_peer->subject + strlen("peer:") : "",
-                             figures.text[FIGURE_PEER], figures.text[FIGURE_CEILING],
-                             kept(target_verdict(group)), NULL},
+                             group->best_peer ? group->best_peer->subject + strlen(PEER_PREFIX) : "",
+                             figures.text[FIGURE_PEER], figures.text[FIGURE_CEILING], NULL},
             false);
     }
     format->table_end(content->out);
@@ -124,11 +123,11 @@ static void write_side_by_side(const report *content, const page_format *format)
     bool started = false;
     for (size_t first = 0; first < content->run_count; first++) {
         for (size_t i = 0; i < content->runs[first].row_count; i++) {
-            const char *name = content->runs[first].rows[i].name;
+            subject_id id = id_of_row(&content->runs[first].rows[i]);
             size_t earlier = 0;
             size_t later = 0;
             for (size_t run = 0; run < content->run_count; run++)
-                *(run < first ? &earlier : &later) += results_row(&content->runs[run], name) != NULL;
+                *(run < first ? &earlier : &later) += results_row(&content->runs[run], id) != NULL;
             if (earlier || later < 2)
                 continue;
             for (size_t run = 0; !started && run < content->run_count; run++)
@@ -136,11 +135,12 @@ static void write_side_by_side(const report *content, const page_format *format)
             if (!started) {
                 cells[0] = "GB/s";
                 format->heading(content->out, "Runs side by side");
-                format->table_row(content->out, cells, started = true);
+                format->table_row(content->out, cells, true);
+                started = true;
             }
-            cells[0] = name;
+            cells[0] = content->runs[first].rows[i].name;
             for (size_t run = 0; run < content->run_count; run++) {
-                const result_row *row = results_row(&content->runs[run], name);
+                const result_row *row = results_row(&content->runs[run], id);
                 cells[run + 1] = row && row->count ? TEXT("%.2f", row->median / 1e9) : "";
             }
             format->table_row(content->out, cells, false);

@@ -8,6 +8,7 @@ add_library(bench_subjects STATIC
   peers.c
   programs.c
   subject.c
+  subject_id.c
 )
 target_link_libraries(bench_subjects PUBLIC bench_workload)
 target_include_directories(bench_subjects SYSTEM PRIVATE ${XXHASH_INCLUDE_DIRS})

@@ -66,8 +66,8 @@ static pass_outcome read_pass(subject *self, bool thorough, splitscan_error *err
 }
 
 void add_ceilings(subject_list *list, const subject *model) {
-    subject_add(list, model, "ceiling:mmap", mapping_pass);
-    subject_add(list, model, "ceiling:read", read_pass);
+    subject_add(list, model, CEILING_PREFIX "mmap", mapping_pass);
+    subject_add(list, model, CEILING_PREFIX "read", read_pass);
     if (HAVE_URING && model->cold)
-        subject_add(list, model, "ceiling:direct", direct_read_pass);
+        subject_add(list, model, CEILING_PREFIX "direct", direct_read_pass);
 }

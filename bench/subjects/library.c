@@ -51,8 +51,7 @@ static void pass_with_reader(const subject *self, const splitscan_options *optio
             splitscan_start_split(reader, work->plan, i, error);
         else
             splitscan_start_file(reader, work->extents[i].path, 0, work->extents[i].length, error);
-        (strcmp(self->interface, "record") == 0 ? read_records : read_batches)(reader, thorough, found,
-                                                                               error);
+        (self->interface == INTERFACE_RECORD ? read_records : read_batches)(reader, thorough, found, error);
     }
     splitscan_close(reader);
 }
@@ -105,7 +104,7 @@ pass_outcome library_pass(subject *self, bool thorough, splitscan_error *error) 
     options.backend = self->name;
     options.threads = self->threads;
     answer found = {0};
-    if (strcmp(self->interface, "job") == 0)
+    if (self->interface == INTERFACE_JOB)
         pass_with_jobs(self->work, &options, thorough, &found, error);
     else
         pass_with_reader(self, &options, thorough, &found, error);

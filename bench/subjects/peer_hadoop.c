@@ -4,6 +4,7 @@
 
 #include "common/memory.h"
 #include "common/messages.h"
+#include "system/clock.h"
 #include "system/process.h"
 
 #include <fcntl.h>
@@ -55,7 +56,7 @@ static void put_hex(const char *bytes, size_t length, char after) {
 }
 
 static bool ask_jvm(const subject *self, const char *path, answer *found) {
-    fprintf(jvm.requests, "%s ", strcmp(self->name, "peer:hadoop") == 0 ? "stock" : "splitscan");
+    fprintf(jvm.requests, "%s ", strcmp(self->name, PEER_PREFIX "hadoop") == 0 ? "stock" : "splitscan");
     put_hex(self->work->options.delimiter, self->work->options.delimiter_length, ' ');
     put_hex(path, strlen(path), '\n');
     char reply[128];
@@ -81,14 +82,21 @@ static pass_outcome pass(subject *self, bool thorough, splitscan_error *error) {
     return outcome;
 }
 
+static subject_usage usage(subject *self) {
+    (void)self;
+    clockid_t clock;
+    int failure = clock_getcpuclockid(jvm.process, &clock);
+    return (subject_usage){.cpu_seconds = failure ? 0 : read_clock(clock)};
+}
+
 void add_hadoop_readers(subject_list *list, const subject *model) {
     if (!jvm.users)
         start_jvm();
     jvm.users += 2;
     subject in_jvm = *model;
-    in_jvm.interface = "jvm";
-    in_jvm.helper = jvm.process;
+    in_jvm.interface = INTERFACE_JVM;
+    in_jvm.usage = usage;
     in_jvm.release = leave_jvm;
     subject_add(list, &in_jvm, "auto", pass);
-    subject_add(list, &in_jvm, "peer:hadoop", pass);
+    subject_add(list, &in_jvm, PEER_PREFIX "hadoop", pass);
 }

@@ -77,7 +77,7 @@ void add_hyperscan_peer(subject_list *list, const subject *model) {
                        HS_MODE_BLOCK, NULL, &pattern->database, &failure) == HS_SUCCESS)
         hs_alloc_scratch(pattern->database, &pattern->scratch);
     hs_free_compile_error(failure);
-    subject *added = subject_add(list, model, "peer:hyperscan", pass);
+    subject *added = subject_add(list, model, PEER_PREFIX "hyperscan", pass);
     added->state = pattern;
     added->release = release;
 }

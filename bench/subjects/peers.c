@@ -68,8 +68,9 @@ static pass_outcome mapping_pass(subject *self, bool thorough, splitscan_error *
 }
 
 void add_peers(subject_list *list, const subject *model) {
-    subject_add(list, model, "peer:getline", getline_pass);
-    subject_add(list, model, model->work->options.delimiter_length > 1 ? "peer:memmem" : "peer:memchr",
+    subject_add(list, model, PEER_PREFIX "getline", getline_pass);
+    subject_add(list, model,
+                model->work->options.delimiter_length > 1 ? PEER_PREFIX "memmem" : PEER_PREFIX "memchr",
                 mapping_pass);
     if (HAVE_HYPERSCAN)
         add_hyperscan_peer(list, model);

@@ -8,6 +8,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
+#include <sys/time.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -15,51 +17,47 @@
 #define COUNT                                                                                                \
     { "auto", {"count"}, OUTPUT_RECORD_COUNT }
 #define WC                                                                                                   \
-    { "peer:wc", {"wc", "-l"}, OUTPUT_RECORD_COUNT }
+    { PEER_PREFIX "wc", {"wc", "-l"}, OUTPUT_RECORD_COUNT }
 #define OUR_CAT                                                                                              \
     { "auto", {"cat"}, OUTPUT_TEXT }
 #define CAT                                                                                                  \
-    { "peer:cat", {"cat"}, OUTPUT_TEXT }
+    { PEER_PREFIX "cat", {"cat"}, OUTPUT_TEXT }
 #define MAWK_PROGRAM "{ for (i = 1; i <= NF; i++) n[$i]++ } END { for (w in n) print w \"\\t\" n[w] }"
 #define FIND_PIPELINE "find \"$0\" -type f -print0 | xargs -0 cat | wc -l"
 
 const program_pair program_pairs[] = {
-    {"count", "log", 1024 * MIB, .target = 2, COUNT, WC},
-    {"count-short", "short", 1024 * MIB, .target = 2, COUNT, WC},
-    {"count-4k", "log", 4 * KIB, .target = 0.5, COUNT, WC},
-    {"cat", "log", 512 * MIB, .target = 0.5, OUR_CAT, CAT},
-    {"cat-short", "short", 512 * MIB, .target = 0.5, OUR_CAT, CAT},
+    {"count", "log", 1024 * MIB, .ours = COUNT, WC},
+    {"count-short", "short", 1024 * MIB, .ours = COUNT, WC},
+    {"count-4k", "log", 4 * KIB, .ours = COUNT, WC},
+    {"cat", "log", 512 * MIB, .ours = OUR_CAT, CAT},
+    {"cat-short", "short", 512 * MIB, .ours = OUR_CAT, CAT},
     {"gzip",
      "log",
      128 * MIB,
      "gzip",
      ".gz",
-     .target = 3,
-     COUNT,
-     {"peer:gzip", {"gzip", "-t"}, OUTPUT_NOTHING}},
+     .ours = COUNT,
+     {PEER_PREFIX "gzip", {"gzip", "-t"}, OUTPUT_NOTHING}},
     {"bzip2",
      "log",
      64 * MIB,
      "bzip2",
      ".bz2",
      .threads = 2,
-     .target = 1.8,
-     COUNT,
-     {"peer:bzip2", {"bzip2", "-t"}, OUTPUT_NOTHING}},
+     .ours = COUNT,
+     {PEER_PREFIX "bzip2", {"bzip2", "-t"}, OUTPUT_NOTHING}},
     {"wordcount",
      "prose",
      64 * MIB,
      .threads = 1,
-     .target = 4,
-     {"auto", {"wordcount"}, OUTPUT_WORD_COUNTS},
-     {"peer:mawk", {"mawk", MAWK_PROGRAM}, OUTPUT_WORD_COUNTS}},
+     .ours = {"auto", {"wordcount"}, OUTPUT_WORD_COUNTS},
+     {PEER_PREFIX "mawk", {"mawk", MAWK_PROGRAM}, OUTPUT_WORD_COUNTS}},
     {"small-files",
      "log",
      100000 * SMALL_FILE,
      .small_files = true,
-     .target = 2,
-     {"auto", {"count", "-r"}, OUTPUT_RECORD_COUNT},
-     {"peer:find-cat-wc", {"sh", "-c", FIND_PIPELINE}, OUTPUT_RECORD_COUNT}},
+     .ours = {"auto", {"count", "-r"}, OUTPUT_RECORD_COUNT},
+     {PEER_PREFIX "find-cat-wc", {"sh", "-c", FIND_PIPELINE}, OUTPUT_RECORD_COUNT}},
     {0},
 };
 
@@ -159,6 +157,15 @@ static pass_outcome pass(subject *self, bool thorough, splitscan_error *error) {
                                     : pass_fails(PASS_WRONG, error, "wrong answer: its output differs");
 }
 
+static subject_usage usage(subject *self) {
+    (void)self;
+    struct rusage children;
+    getrusage(RUSAGE_CHILDREN, &children);
+    struct timeval sum;
+    timeradd(&children.ru_utime, &children.ru_stime, &sum);
+    return (subject_usage){.cpu_seconds = (double)sum.tv_sec + (double)sum.tv_usec * 1e-6};
+}
+
 static void release(void *state) {
     free(((program_state *)state)->program);
     free(state);
@@ -173,7 +180,8 @@ void add_programs(subject_list *list, const program_pair *pair, const workload *
     splitscan_backend_info defaults;
     splitscan_error error;
     probe_backend("auto", &defaults, &error);
-    subject model = {.interface = "process", .cold = cold, .work = work, .release = release};
+    subject model = {
+        .interface = INTERFACE_PROCESS, .cold = cold, .work = work, .usage = usage, .release = release};
     model.threads = pair->threads ? pair->threads : defaults.threads;
     add_side(list, model, (program_state){pair, &pair->ours, path_beside_program("splitscan"), 0});
     model.threads = 1;

@@ -24,7 +24,6 @@ typedef struct {
     const char *suffix;
     bool small_files;
     unsigned threads; /* for splitscan; 0 leaves the default */
-    double target;
     program_call ours;
     program_call theirs;
 } program_pair;

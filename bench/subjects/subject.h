@@ -1,9 +1,8 @@
-/* Anything that can make a pass over a workload: a backend, a peer, a ceiling or a whole program. */
+/* A subject is anything that is timed on a workload: a backend, a peer, a ceiling or a whole program. */
 #pragma once
 
+#include "subjects/subject_id.h"
 #include "workload/workload.h"
-
-#include <sys/types.h>
 
 typedef struct subject subject;
 
@@ -17,17 +16,27 @@ typedef enum {
 /* Reads the workload from open to close and checks its own answer. Sets the error unless it is right. */
 typedef pass_outcome pass_function(subject *self, bool thorough, splitscan_error *error);
 
+typedef struct {
+    double cpu_seconds;  /* so far */
+    uint64_t peak_bytes; /* resident, since the previous call; 0 if unknown */
+} subject_usage;
+
 struct subject {
-    char *name;            /* a backend's string, or it starts with "peer:" or "ceiling:" */
-    const char *interface; /* "batch", "record", "job", "process" or "jvm" */
+    char *name;
+    subject_interface interface;
     unsigned threads;
     bool cold;
     const workload *work;
     pass_function *pass;
-    pid_t helper; /* a running process that does the work, or 0 */
-    void *state;  /* the pass's own; free() releases it unless there is a release */
+    /* Of the other processes that do the work. NULL where this one does it. */
+    subject_usage (*usage)(subject *self);
+    void *state; /* the pass's own; free() releases it unless there is a release */
     void (*release)(void *state);
 };
+
+static inline subject_id id_of_subject(const subject *self) {
+    return (subject_id){self->work->name, self->name, self->cold, self->interface, self->threads};
+}
 
 typedef struct {
     subject *items;
