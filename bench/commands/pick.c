@@ -1,4 +1,5 @@
 /* The pick command: advises a backend for the user's files. */
+#include "analysis/advice.h"
 #include "commands/commands.h"
 #include "commands/selection.h"
 #include "common/arguments.h"
@@ -173,7 +174,7 @@ static char *choose_cache(const pick_request *request, workload *work, bool *col
 
 static void print_figures(const tuner *tuning, const candidate *choice) {
     double gigabytes = (double)tuning->work->bytes / 1e9;
-    interval cost = typical_value(choice->costs, choice->rounds, TUNER_CONFIDENCE);
+    interval cost = typical_value(choice->costs, choice->rounds, LEAD_CONFIDENCE);
     if (tuning->by_cpu_time)
         printf("Cost:        %.3f CPU s/GB (95%% interval %.3f to %.3f)\n", cost.estimate / gigabytes,
                cost.low / gigabytes, cost.high / gigabytes);

@@ -1,5 +1,6 @@
 #include "measure/tuner.h"
 
+#include "analysis/advice.h"
 #include "common/memory.h"
 #include "common/messages.h"
 #include "common/progress.h"
@@ -13,7 +14,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Shares of the budget */
+/* These were tuned with `bench/calibrate pick` on the reference run's virtual machine, two cores of Zen 3.
+ * The first three are shares of the budget. */
 #define TRIAL_ENDS_AT 0.35
 #define ROUNDS_END_AT 0.88
 #define REFERENCE_SHARE 0.08
@@ -26,21 +28,17 @@
 #define PLANNED_ROUNDS 10
 #define FEWEST_ROUNDS 3
 #define MOST_ROUNDS 60
-/* A difference below the first is a tie however certain; one above the second is none however uncertain. */
-#define TOO_CLOSE_TO_MATTER 1.015
-#define TOO_FAR_TO_TIE 1.03
 
 static double share_used(const tuner *tuning) {
     return (wall_clock() - tuning->start) / tuning->budget;
 }
 
-static bool stays_in(candidate *one, pass_outcome outcome, const splitscan_error *error) {
+static void note_outcome(candidate *one, pass_outcome outcome, const splitscan_error *error) {
     if (outcome != PASS_RIGHT) {
         one->remains = false;
         one->wrong = outcome != PASS_UNAVAILABLE;
         one->problem = printable(error->message);
     }
-    return one->remains;
 }
 
 /* Returns the cost. *spent grows by the time that it all took, eviction included. */
@@ -48,7 +46,7 @@ static double run_once(const tuner *tuning, candidate *one, double *spent) {
     pass_time time;
     splitscan_error error;
     double start = wall_clock();
-    stays_in(one, time_passes(&one->subject, SHORTEST_SAMPLE, &time, &error), &error);
+    note_outcome(one, time_passes(&one->subject, SHORTEST_SAMPLE, &time, &error), &error);
     *spent += wall_clock() - start;
     return tuning->by_cpu_time ? time.cpu : time.wall;
 }
@@ -126,7 +124,7 @@ static double run_trial(tuner *tuning) {
 }
 
 interval cost_ratio(const candidate *a, const candidate *b) {
-    return paired_ratio(a->costs, b->costs, MIN(a->rounds, b->rounds), TUNER_CONFIDENCE);
+    return paired_ratio(a->costs, b->costs, MIN(a->rounds, b->rounds), LEAD_CONFIDENCE);
 }
 
 candidate *tuner_fastest(const tuner *tuning) {
@@ -138,8 +136,7 @@ candidate *tuner_fastest(const tuner *tuning) {
 }
 
 bool is_tied(const candidate *other, const candidate *fastest) {
-    interval ratio = cost_ratio(other, fastest);
-    return ratio.estimate < TOO_CLOSE_TO_MATTER || ratio.low <= 1;
+    return !is_worth_switching(cost_ratio(other, fastest));
 }
 
 /* The default always stays, since the choice's lead is measured against it. Returns whether another round
@@ -151,8 +148,8 @@ static bool drop_slower(tuner *tuning) {
         if (!one->remains || one == fastest)
             continue;
         interval ratio = cost_ratio(one, fastest);
-        bool behind = ratio.low > TOO_FAR_TO_TIE;
-        undecided |= !behind && ratio.high > TOO_FAR_TO_TIE;
+        bool behind = ratio.low > SMALLEST_USEFUL_LEAD;
+        undecided |= !behind && ratio.high > SMALLEST_USEFUL_LEAD;
         one->remains = !behind || one == tuning->candidates;
     }
     return undecided;
@@ -192,13 +189,13 @@ void tuner_run(tuner *tuning) {
 }
 
 const candidate *tuner_choice(tuner *tuning) {
-    for (const candidate *fastest; (fastest = tuner_fastest(tuning));) {
+    for (const candidate *fastest = tuner_fastest(tuning); fastest; fastest = tuner_fastest(tuning)) {
         candidate *simplest = tuning->candidates;
-        while (!simplest->remains || !is_tied(simplest, fastest) ||
-               cost_ratio(simplest, fastest).estimate > TOO_FAR_TO_TIE)
+        while (!simplest->remains || !is_tied(simplest, fastest))
             simplest++;
         splitscan_error error;
-        if (stays_in(simplest, library_pass(&simplest->subject, true, &error), &error))
+        note_outcome(simplest, library_pass(&simplest->subject, true, &error), &error);
+        if (simplest->remains)
             return simplest;
     }
     return NULL;

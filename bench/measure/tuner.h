@@ -6,8 +6,6 @@
 #include "analysis/statistics.h"
 #include "subjects/subject.h"
 
-#define TUNER_CONFIDENCE 0.95
-
 typedef struct {
     subject subject;
     bool remains;

@@ -1,5 +1,6 @@
 #include "report/sections.h"
 
+#include "analysis/advice.h"
 #include "common/memory.h"
 #include "report/figures.h"
 #include "report/plots.h"
@@ -9,21 +10,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The default is recommended unless another backend beats it by more than this. */
-#define WORTH_CHANGING 1.05
-
 static bool counts_for_advice(const row_group *group, const run_results *run, bool cold) {
     return group->run == run && group->cold == cold && group->fastest && !group->in_jvm &&
            !group->dataset->hostile && group->fastest->interface != INTERFACE_PROCESS;
 }
 
+/* The same subject's row in this group, if it has a figure. */
 static const result_row *like_row(const row_group *group, const result_row *model) {
-    for (size_t i = 0; i < group->count; i++) {
-        const result_row *row = group->rows[i];
-        if (row->count && strcmp(strchr(row->name, '/'), strchr(model->name, '/')) == 0)
-            return row;
-    }
-    return NULL;
+    subject_id id = id_of_row(model);
+    id.dataset = group->dataset->name;
+    const result_row *row = results_row(group->run, id);
+    return row && row->count ? row : NULL;
 }
 
 /* The geometric mean of its rate over the datasets; 0 if it lacks a figure for one. */
@@ -43,6 +40,28 @@ static double mean_rate(const report *content, const run_results *run, const res
     return exp(log_sum / groups);
 }
 
+/* Of one subject over another, from the geometric mean over the datasets of each repetition's ratio. */
+static interval lead_over(const report *content, const run_results *run, const result_row *faster,
+                          const result_row *slower) {
+    size_t count = faster->count;
+    double *logs = checked(calloc(count, sizeof *logs));
+    double groups = 0;
+    for (const row_group *group = content->all.groups; group < content->all.groups + content->all.count;
+         group++) {
+        if (!counts_for_advice(group, run, faster->cold))
+            continue;
+        const result_row *a = like_row(group, faster);
+        const result_row *b = like_row(group, slower);
+        count = MIN(count, MIN(a->count, b->count));
+        for (size_t i = 0; i < count; i++)
+            logs[i] += log(a->rates[i] / b->rates[i]);
+        groups++;
+    }
+    interval sum = trimmed_mean(logs, count, LEAD_CONFIDENCE);
+    free(logs);
+    return (interval){exp(sum.estimate / groups), exp(sum.low / groups), exp(sum.high / groups)};
+}
+
 static const char *advice(const report *content, const row_group *first) {
     const result_row *best[2] = {0}; /* among all backends, and among the default's rows */
     double rate[2] = {0};
@@ -57,11 +76,11 @@ static const char *advice(const report *content, const row_group *first) {
     const char *state = first->cold ? "cold" : "warm";
     if (!best[0])
         return TEXT("With a %s cache, no backend read every dataset rightly.", state);
-    int choice = rate[1] * WORTH_CHANGING >= rate[0];
+    int choice = best[1] && !is_worth_switching(lead_over(content, first->run, best[0], best[1]));
     const result_row *row = best[choice];
     const char *threads =
         row->threads > 1 && !strstr(row->subject, "threads=") ? TEXT(",threads=%u", row->threads) : "";
-    const char *reason = choice    ? "and no backend is over 5% faster"
+    const char *reason = choice    ? "and no backend is clearly faster"
                          : best[1] ? TEXT("%.2fx the default", rate[0] / rate[1])
                                    : "the fastest that was timed";
     return TEXT("With a %s cache, deploy %s%s: %.2f GB/s as the geometric mean over the datasets, %s.", state,
