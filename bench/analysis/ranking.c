@@ -1,3 +1,4 @@
+/* Sorts rows into groups. */
 #include "analysis/ranking.h"
 
 #include "common/memory.h"

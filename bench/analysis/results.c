@@ -1,3 +1,4 @@
+/* The result format: writing first, then reading. */
 #include "analysis/results.h"
 
 #include "analysis/statistics.h"

@@ -1,3 +1,4 @@
+/* Trimmed means, with intervals from Student's distribution. */
 #include "analysis/statistics.h"
 
 #include "common/memory.h"

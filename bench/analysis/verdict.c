@@ -1,3 +1,4 @@
+/* Turns pairs of rates into each row's verdict. */
 #include "analysis/verdict.h"
 
 #include "common/memory.h"
@@ -41,7 +42,8 @@ void judge_pairs(const comparison *all, judged_row *row, size_t looks) {
         return;
     /* Bonferroni's correction. */
     double confidence = 1 - FALSE_ALARM_RATE / (double)(all->count * looks);
-    interval slowdown = row->slowdown = paired_ratio(row->old_rates, row->new_rates, row->count, confidence);
+    interval slowdown = paired_ratio(row->old_rates, row->new_rates, row->count, confidence);
+    row->slowdown = slowdown;
     double limit = 1 + all->threshold;
     if (slowdown.low > 1)
         row->verdict = slowdown.estimate > limit ? VERDICT_REGRESSION : VERDICT_SLIGHTLY_SLOWER;

@@ -1,5 +1,6 @@
-/* A round runs each build once on each dataset, in a fresh process, one right after the other. So what the
- * machine's load does to one side it mostly does to the other, and a lucky memory layout lasts one round. */
+/* The gate command. A round runs each build once on each dataset, in a fresh process, one right after the
+ * other. So what the machine's load does to one side it mostly does to the other, and a lucky memory layout
+ * lasts one round. */
 #include "commands/commands.h"
 #include "commands/selection.h"
 #include "commands/threshold.h"
@@ -19,6 +20,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+/* Tuned with `bench/calibrate gate` on the reference run's virtual machine, two cores of Zen 3. */
 #define DEFAULT_SIZE (8 * MIB)
 #define DEFAULT_ROUNDS 320
 /* Without --rounds, a machine too noisy for a verdict is given up on after this long. */

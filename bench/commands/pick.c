@@ -203,8 +203,10 @@ static void print_others(const tuner *tuning, const candidate *choice, const tex
         printf("Unavailable: %s\n", unavailable->items[i]);
     const char *last_problem = "";
     for (const candidate *one = tuning->candidates; one < tuning->candidates + tuning->count; one++)
-        if (one->problem && !one->wrong && strcmp(one->problem, last_problem) != 0)
-            printf("Unavailable: %s and the like: %s\n", one->subject.name, last_problem = one->problem);
+        if (one->problem && !one->wrong && strcmp(one->problem, last_problem) != 0) {
+            printf("Unavailable: %s and the like: %s\n", one->subject.name, one->problem);
+            last_problem = one->problem;
+        }
     printf("Timed:       %zu of %zu candidates on %.4g MiB, %s, in %.1f s\n", timed, tuning->count,
            (double)tuning->work->bytes / MIB, tuning->work->is_sample ? "sampled evenly" : "the whole input",
            wall_clock() - tuning->start);

@@ -1,3 +1,4 @@
+/* Turns --dataset, --size and paths into workloads. */
 #include "commands/selection.h"
 
 #include "common/arguments.h"

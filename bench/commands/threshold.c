@@ -1,3 +1,4 @@
+/* Reads a percentage. */
 #include "commands/threshold.h"
 
 #include "common/messages.h"

@@ -1,3 +1,4 @@
+/* Takes a list of subjects from the first pass to the result document. */
 #include "measure/harness.h"
 
 #include "analysis/results.h"
@@ -13,7 +14,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A sample of a small input is the mean of as many passes as fill this time. */
+/* A sample of a small input is the mean of as many passes as fill this time. Both were chosen on the
+ * reference run's virtual machine, two cores of Zen 3. */
 #define SHORTEST_SAMPLE 0.001
 #define SHORTEST_SAMPLE_OF_PROCESSES 0.1
 

@@ -1,3 +1,4 @@
+/* Asks the kernel and the build what they are. */
 #include "measure/machine.h"
 
 #include "common/memory.h"
@@ -49,7 +50,8 @@ static json_t *file_system(const char *path) {
     FILE *mounts = setmntent("/proc/self/mounts", "re");
     char type[64] = "unknown";
     size_t longest = 0;
-    for (const struct mntent *mount; real && mounts && (mount = getmntent(mounts));) {
+    for (const struct mntent *mount = real && mounts ? getmntent(mounts) : NULL; mount;
+         mount = getmntent(mounts)) {
         size_t length = strlen(mount->mnt_dir);
         if (length >= longest && strncmp(real, mount->mnt_dir, length) == 0 &&
             (length == 1 || real[length] == '/')) {

@@ -1,3 +1,4 @@
+/* Looks into the page cache with mincore(), and evicts with posix_fadvise(). */
 #include "measure/page_cache.h"
 
 #include "common/messages.h"

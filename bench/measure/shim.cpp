@@ -1,3 +1,4 @@
+/* The only C++: it registers benchmarks and runs them. */
 #include "measure/shim.h"
 
 #include <benchmark/benchmark.h>

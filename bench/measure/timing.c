@@ -1,3 +1,4 @@
+/* Reads the clocks around passes. */
 #include "measure/timing.h"
 
 #include "measure/page_cache.h"

@@ -1,3 +1,4 @@
+/* The trial, then the rounds, then the choice. */
 #include "measure/tuner.h"
 
 #include "analysis/advice.h"

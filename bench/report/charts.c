@@ -1,3 +1,4 @@
+/* Bar charts and line charts, as SVG. */
 #include "report/charts.h"
 
 #include "common/memory.h"
@@ -23,8 +24,11 @@ static const char *const palette[] = {"#1b66c9", "#e08a00", "#8a93a3", "#56b4e9"
 static void draw_text(FILE *out, double x, double y, const char *attributes, const char *text,
                       size_t longest) {
     size_t bytes = 0;
-    for (size_t characters = 0; text[bytes] && ((text[bytes] & 0xc0) == 0x80 || characters++ < longest);)
-        bytes++;
+    for (size_t characters = 0; text[bytes]; bytes++) {
+        characters += (text[bytes] & 0xc0) != 0x80;
+        if (characters > longest)
+            break;
+    }
     fprintf(out, "<text x=\"%.1f\" y=\"%.1f\" %s>", x, y, attributes);
     put_xml(out, text[bytes] ? TEXT("%.*s…", (int)bytes, text) : text);
     if (text[bytes]) {

@@ -1,3 +1,4 @@
+/* Formats the cells of a row. */
 #include "report/figures.h"
 
 #include "analysis/statistics.h"

@@ -1,3 +1,4 @@
+/* Titles that tell runs apart. */
 #include "report/report.h"
 
 #include "report/figures.h"

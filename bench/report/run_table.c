@@ -1,3 +1,4 @@
+/* Prints each group of rows in aligned columns. */
 #include "report/run_table.h"
 
 #include "report/figures.h"

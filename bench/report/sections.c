@@ -1,3 +1,4 @@
+/* The sections of a page, in order. */
 #include "report/sections.h"
 
 #include "analysis/advice.h"

@@ -1,3 +1,4 @@
+/* Keeps texts in one list, to free together. */
 #include "report/texts.h"
 
 static text_list kept_texts;

@@ -1,3 +1,4 @@
+/* Prints a line for each row, and the overall verdict. */
 #include "report/verdict_table.h"
 
 #include "common/text.h"

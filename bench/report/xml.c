@@ -1,3 +1,4 @@
+/* Writes any bytes as the text of an element or attribute. */
 #include "report/xml.h"
 
 #include "common/text.h"

@@ -1,3 +1,4 @@
+/* Walks the library's tables of backends. */
 #include "subjects/backends.h"
 
 #include "common/messages.h"

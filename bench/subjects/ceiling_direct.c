@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <liburing.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -55,13 +56,13 @@ static bool read_file(direct_reader *reader, const file_extent *file) {
 
 pass_outcome direct_read_pass(subject *self, bool thorough, splitscan_error *error) {
     (void)thorough;
-    direct_reader reader;
-    if (self->state)
-        reader.settings = *(splitscan_backend_info *)self->state;
-    else if (probe_backend("uring-direct", &reader.settings, error))
-        *(splitscan_backend_info *)(self->state = checked(malloc(sizeof reader.settings))) = reader.settings;
-    else
-        return PASS_UNAVAILABLE;
+    if (!self->state) {
+        splitscan_backend_info settings;
+        if (!probe_backend("uring-direct", &settings, error))
+            return PASS_UNAVAILABLE;
+        self->state = memcpy(checked(malloc(sizeof settings)), &settings, sizeof settings);
+    }
+    direct_reader reader = {.settings = *(splitscan_backend_info *)self->state};
     if (io_uring_queue_init(reader.settings.depth, &reader.ring, 0) != 0)
         return pass_fails(PASS_UNAVAILABLE, error, "io_uring is refused");
     size_t size = roundup(reader.settings.buffer * reader.settings.depth, HUGE_PAGE);

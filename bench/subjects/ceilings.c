@@ -56,8 +56,12 @@ static pass_outcome read_pass(subject *self, bool thorough, splitscan_error *err
         const file_extent *file = &self->work->extents[i];
         int descriptor = open_or_die(file->path, O_RDONLY);
         uint64_t total = 0;
-        for (ssize_t got; total < file->length && (got = read(descriptor, piece, sizeof piece)) > 0;)
+        while (total < file->length) {
+            ssize_t got = read(descriptor, piece, sizeof piece);
+            if (got <= 0)
+                break;
             total += (size_t)got;
+        }
         close(descriptor);
         if (total < file->length)
             return pass_fails(PASS_FAILED, error, "%s: cannot be read to its end", file->path);

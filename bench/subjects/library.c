@@ -1,3 +1,4 @@
+/* A pass through a reader, an iterator or a job. */
 #include "subjects/library.h"
 
 #include <stdlib.h>
@@ -18,7 +19,8 @@ static void take_batch_thoroughly(answer *found, const splitscan_batch *batch) {
 }
 
 static void read_batches(splitscan_reader *reader, bool thorough, answer *found, splitscan_error *error) {
-    for (const splitscan_batch *batch; (batch = splitscan_read(reader, error));)
+    for (const splitscan_batch *batch = splitscan_read(reader, error); batch;
+         batch = splitscan_read(reader, error))
         (thorough ? take_batch_thoroughly : take_batch)(found, batch);
 }
 

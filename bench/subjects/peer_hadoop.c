@@ -42,7 +42,8 @@ static void start_jvm(void) {
 
 static void leave_jvm(void *state) {
     (void)state;
-    if (--jvm.users)
+    jvm.users--;
+    if (jvm.users)
         return;
     fclose(jvm.requests);
     fclose(jvm.replies);
@@ -72,7 +73,7 @@ static bool ask_jvm(const subject *self, const char *path, answer *found) {
 /* The thorough pass, which is not timed, also warms the JVM. */
 static pass_outcome pass(subject *self, bool thorough, splitscan_error *error) {
     pass_outcome outcome = PASS_RIGHT;
-    for (int passes = thorough ? 3 : 1; outcome == PASS_RIGHT && passes--;) {
+    for (int passes = thorough ? 3 : 1; outcome == PASS_RIGHT && passes > 0; passes--) {
         answer found = {0};
         for (size_t i = 0; i < self->work->extent_count; i++)
             if (!ask_jvm(self, self->work->extents[i].path, &found))

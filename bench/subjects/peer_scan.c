@@ -1,3 +1,4 @@
+/* A peer's pass over all files. */
 #include "subjects/peer_scan.h"
 
 pass_outcome run_peer(subject *self, peer_scan *scan, bool thorough, splitscan_error *error) {

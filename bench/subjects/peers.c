@@ -1,3 +1,4 @@
+/* The peers that need only libc: getdelim(), memchr() and memmem(). */
 #include "subjects/peers.h"
 
 #include "common/messages.h"
@@ -20,10 +21,14 @@ static void scan_getline(const subject *self, const file_extent *file, answer *f
     answer sums = *found;
     char *line = NULL;
     size_t capacity = 0;
-    uint64_t offset = 0;
-    for (ssize_t size; (size = getdelim(&line, &capacity, *terminator, stream)) > 0; offset += (size_t)size)
-        answer_add(&sums, offset,
-                   without_cr(line, (size_t)size - (line[size - 1] == *terminator), work->has_cr_lf));
+    for (uint64_t offset = 0; offset < file->length;) {
+        ssize_t got = getdelim(&line, &capacity, *terminator, stream);
+        if (got <= 0)
+            break;
+        size_t size = MIN((size_t)got, file->length - offset); /* the file may have grown */
+        answer_add(&sums, offset, without_cr(line, size - (line[size - 1] == *terminator), work->has_cr_lf));
+        offset += size;
+    }
     *found = sums;
     free(line);
     fclose(stream);
@@ -33,10 +38,14 @@ static inline answer search_text(answer sums, const char *text, size_t size, con
                                  size_t width, bool use_memmem, bool has_cr_lf) {
     const char *end = text + size;
     const char *at = text;
-    for (const char *hit; (hit = use_memmem ? memmem(at, (size_t)(end - at), delimiter, width)
-                                            : memchr(at, *delimiter, (size_t)(end - at)));
-         at = hit + width)
+    for (;;) {
+        const char *hit = use_memmem ? memmem(at, (size_t)(end - at), delimiter, width)
+                                     : memchr(at, *delimiter, (size_t)(end - at));
+        if (!hit)
+            break;
         answer_add(&sums, (size_t)(at - text), without_cr(at, (size_t)(hit - at), has_cr_lf));
+        at = hit + width;
+    }
     if (at < end)
         answer_add(&sums, (size_t)(at - text), without_cr(at, (size_t)(end - at), has_cr_lf));
     return sums;

@@ -1,3 +1,4 @@
+/* Runs the splitscan program and the usual tools, and checks what they print. */
 #include "subjects/programs.h"
 
 #include "common/memory.h"

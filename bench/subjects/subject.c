@@ -1,3 +1,4 @@
+/* Lists of subjects, and the outcome of a pass. */
 #include "subjects/subject.h"
 
 #include "common/memory.h"

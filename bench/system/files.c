@@ -1,3 +1,4 @@
+/* open() and mmap(), with messages. */
 #include "system/files.h"
 
 #include "common/messages.h"

@@ -1,3 +1,4 @@
+/* Writes to an unnamed file, and gives it its name at the end. */
 #include "system/output_file.h"
 
 #include "common/memory.h"
@@ -47,8 +48,9 @@ static noreturn void die_with_errno(const output_file *file) {
     die(STATUS_FAILURE, "%s: cannot write: %s", file->path, strerror(errno));
 }
 
-static char *temporary_name(const char *path) {
-    return format_text("%s.%d.tmp", path, (int)getpid());
+static void choose_temporary_name(output_file *file) {
+    file->temporary = format_text("%s.%d.tmp", file->path, (int)getpid());
+    remove_on_exit(file->temporary);
 }
 
 static int open_unnamed(output_file *file) {
@@ -57,7 +59,7 @@ static int open_unnamed(output_file *file) {
     free(copy);
     if (descriptor >= 0 || errno != EOPNOTSUPP)
         return descriptor;
-    remove_on_exit(file->temporary = temporary_name(file->path));
+    choose_temporary_name(file);
     return open(file->temporary, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
 }
 
@@ -75,14 +77,15 @@ output_file output_open(const char *path) {
     int descriptor = is_stdout       ? dup(STDOUT_FILENO)
                      : file.in_place ? open(path, O_WRONLY | O_CLOEXEC)
                                      : open_unnamed(&file);
-    if (descriptor < 0 || !(file.stream = fdopen(descriptor, "w")))
+    file.stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+    if (!file.stream)
         die_with_errno(&file);
     return file;
 }
 
 static void give_name(output_file *file) {
     char *descriptor = format_text("/proc/self/fd/%d", fileno(file->stream));
-    remove_on_exit(file->temporary = temporary_name(file->path));
+    choose_temporary_name(file);
     if (linkat(AT_FDCWD, descriptor, AT_FDCWD, file->temporary, AT_SYMLINK_FOLLOW) != 0)
         die_with_errno(file);
     free(descriptor);

@@ -1,3 +1,4 @@
+/* Starts programs, and waits for them. */
 #include "system/process.h"
 
 #include "common/memory.h"
@@ -42,8 +43,12 @@ int process_read(const char *const *argv, void (*take)(void *context, const char
         die(STATUS_FAILURE, "cannot make a pipe: %s", strerror(errno));
     pid_t process = process_start(argv, -1, ends[1]);
     close(ends[1]);
-    for (ssize_t got; (got = TEMP_FAILURE_RETRY(read(ends[0], piece, sizeof piece))) > 0;)
+    for (;;) {
+        ssize_t got = TEMP_FAILURE_RETRY(read(ends[0], piece, sizeof piece));
+        if (got <= 0)
+            break;
         take(context, piece, (size_t)got);
+    }
     close(ends[0]);
     return process_wait(process);
 }

@@ -1,3 +1,4 @@
+/* The digest of keys and values. */
 #include "workload/answer.h"
 
 #define XXH_INLINE_ALL

@@ -1,3 +1,4 @@
+/* Generates the files of datasets, once. */
 #include "workload/data_files.h"
 
 #include "common/memory.h"
@@ -33,7 +34,8 @@ char *format_size(uint64_t size) {
 
 static void make_directories(char *path) {
     for (char *slash = path; slash;) {
-        if ((slash = strchr(slash + 1, '/')))
+        slash = strchr(slash + 1, '/');
+        if (slash)
             *slash = '\0';
         if (mkdir(path, 0777) != 0 && errno != EEXIST)
             die(STATUS_FAILURE, "%s: cannot make the directory: %s", path, strerror(errno));

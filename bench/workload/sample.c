@@ -1,3 +1,4 @@
+/* Chooses the splits of a sample. */
 #include "workload/sample.h"
 
 #define MAX_SAMPLE_PARTS 8

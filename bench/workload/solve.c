@@ -1,3 +1,4 @@
+/* Reads each file of a workload with the reference. */
 #include "workload/solve.h"
 
 #include "common/messages.h"

@@ -1,3 +1,4 @@
+/* Turns a plan's splits into the bytes to read of each file. */
 #include "workload/workload.h"
 
 #include "common/memory.h"
