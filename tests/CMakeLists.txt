@@ -40,12 +40,13 @@ endforeach()
 add_suite(hadoop_answers)
 set_tests_properties(hadoop_answers PROPERTIES ENVIRONMENT HADOOP_ANSWERS=${CMAKE_CURRENT_SOURCE_DIR}/hadoop/answers.tsv)
 
-foreach(name cli bench exports)
+foreach(name cli exports)
   add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.sh ${PROJECT_BINARY_DIR})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endforeach()
 
-# For test_bench.sh: makes pread() return wrong bytes now and then.
+add_subdirectory(bench)
+# For the tests in bench/: makes pread() return wrong bytes now and then.
 add_library(garbling_pread MODULE garbling_pread.c)
 target_link_libraries(garbling_pread PRIVATE splitscan_settings)
 

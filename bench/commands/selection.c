@@ -108,7 +108,8 @@ static void add_dataset(workload_list *list, const selection *chosen, const char
         char *size_text = format_size(size);
         char *label =
             chosen->size_count > 1 ? format_text("%s@%s", name, size_text) : format_text("%s", name);
-        workload *work = workload_of_dataset(label, data, data_file(folder, data, size));
+        workload *work =
+            workload_of_dataset(label, data, data_file(folder, data, size), chosen->inputs.options);
         APPEND(list->items, list->count)->work = work;
         free(size_text);
     }

@@ -36,9 +36,9 @@ static bool verify_workload(workload *work, const text_list *backends, bool name
             complain("%s on %s: %s", backends->items[i], work->name, error.message);
     }
     size_t wrong = backends->count - right - unavailable;
-    printf("%s: %" PRIu64 " records; %zu backends right, %zu wrong, %zu unavailable%s\n", work->name,
-           work->expected.records, right, wrong, unavailable,
-           unavailable ? " (see `splitscan backends`)" : "");
+    printf("%s: %" PRIu64 " records in %zu splits; %zu backends right, %zu wrong, %zu unavailable%s\n",
+           work->name, work->expected.records, splitscan_plan_split_count(work->plan), right, wrong,
+           unavailable, unavailable ? " (see `splitscan backends`)" : "");
     return wrong == 0 && right > 0;
 }
 

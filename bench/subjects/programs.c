@@ -79,7 +79,7 @@ workload *program_pair_workload(const program_pair *pair, const char *folder, ui
         path = compressed_data_file(plain, pair->compressor, pair->suffix);
         free(plain);
     }
-    return workload_of_dataset(checked(strdup(pair->name)), data, path);
+    return workload_of_dataset(checked(strdup(pair->name)), data, path, splitscan_default_options());
 }
 
 typedef struct {

@@ -53,8 +53,7 @@ workload *workload_new(char *name, const splitscan_options *options, splitscan_p
     return work;
 }
 
-workload *workload_of_dataset(char *name, const dataset *data, char *path) {
-    splitscan_options options = splitscan_default_options();
+workload *workload_of_dataset(char *name, const dataset *data, char *path, splitscan_options options) {
     options.delimiter = data->delimiter;
     options.delimiter_length = data->delimiter ? strlen(data->delimiter) : 0;
     options.recursive = true;

@@ -48,8 +48,9 @@ typedef struct {
 
 /* Takes over the name and the plan. The workload is the whole plan at first. Pipes are refused. */
 workload *workload_new(char *name, const splitscan_options *options, splitscan_plan *plan);
-/* Takes over the name and the path, of a file or a tree that holds the dataset. */
-workload *workload_of_dataset(char *name, const dataset *data, char *path);
+/* Takes over the name and the path, of a file or a tree that holds the dataset. The options say how to split
+ * it. */
+workload *workload_of_dataset(char *name, const dataset *data, char *path, splitscan_options options);
 void workload_free(workload *work);
 
 /* Adds the splits to what a pass reads. */

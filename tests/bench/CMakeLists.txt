@@ -1,0 +1,6 @@
+file(GLOB scripts CONFIGURE_DEPENDS test_*.sh)
+foreach(script IN LISTS scripts)
+  string(REGEX REPLACE ".*/test_(.*)[.]sh" "bench_\\1" name ${script})
+  add_test(NAME ${name} COMMAND ${script} ${PROJECT_BINARY_DIR})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+endforeach()

@@ -1,0 +1,68 @@
+#!/usr/bin/env bash
+# splitscan-bench run.
+# shellcheck source=tests/bench/support.sh
+source "$(dirname "$0")/support.sh"
+
+test_a_run_times_backends_peers_and_ceilings() {
+    ends_with 0 quick_run --dataset csv-crlf --backend read --backend auto --json run.json
+    same "$(rows_of run.json)" 'auto ceiling:mmap ceiling:read peer:getline peer:hyperscan peer:memchr read'
+    same "$(jq -c '[.benchmarks[0] | .bytes_per_second > 0, .items_per_second > 0]' run.json)" '[true,true]'
+    same "$(jq '.context.splitscan.format_version' run.json)" 1
+    lacks "$(cat run.json)" host_name
+    lacks "$(cat run.json)" "$build"
+    contains "$(cat out)" '<- fastest'
+    lacks "$(cat out)" target
+    quick_run --dataset multi --backend auto --json run.json >/dev/null
+    same "$(rows_of run.json)" 'auto ceiling:mmap ceiling:read peer:hyperscan peer:memmem'
+    contains "$(quick_run --dataset mixed --backend auto)" 'n/a  it cannot express'
+}
+
+test_everything_runs() {
+    ends_with 0 quick_run --all --size 128K --repetitions 1 --json run.json
+    contains "$(rows_of run.json)" 'peer:bzip2 peer:cat peer:find-cat-wc peer:getline peer:gzip'
+}
+
+test_a_wrong_answer_gets_no_figure() {
+    splitscan-bench gen log --size 1M -o log
+    GARBLE_FROM=1 ends_with 1 garbled splitscan-bench run log --backend read --backend mmap --no-peers --repetitions 2 --json run.json
+    same "$(rows_of run.json)" mmap
+    contains "$(cat err)" 'log/read/warm/batch/j1: wrong answer'
+    # From the tenth read on, so only in the timed passes.
+    GARBLE_FROM=10 GARBLE_BYTE=$'\n' ends_with 1 garbled splitscan-bench run log --backend read --no-peers --json run.json
+    same "$(rows_of run.json)" ''
+}
+
+test_cold_runs_are_cold_or_refused() {
+    ends_with 0 quick_run --dataset log --backend read --cache cold --cache warm
+    contains "$(cat out)" 'log, cold'
+    local in_memory
+    in_memory=$(mktemp -d -p /dev/shm)
+    refuses 1 'cannot run cold' quick_run --dataset log --cache cold --data-dir "$in_memory"
+    rm -r "$in_memory"
+}
+
+test_bad_input_is_named() {
+    refuses 2 "unknown dataset 'nope'" splitscan-bench run --dataset nope
+    refuses 2 "unknown backend 'nope'" splitscan-bench run --backend nope
+    refuses 1 'gone: No such file' splitscan-bench run gone
+    refuses 2 'needs a regular file' splitscan-bench run /dev/null
+    refuses 1 'no/run.json: cannot write' splitscan-bench run --json no/run.json
+}
+
+test_an_interrupted_run_leaves_nothing() {
+    mkdir place
+    echo earlier >place/run.json
+    for dataset in log small-files; do
+        ends_with 130 timeout --preserve-status -s INT 0.3 splitscan-bench run --dataset "$dataset" --size 2G \
+            --data-dir place --json place/run.json
+        same "$(ls -A place) $(cat place/run.json)" 'run.json earlier'
+    done
+}
+
+test_aggregates_have_the_cpu_time_of_their_samples() {
+    quick_run --dataset log --backend read --no-peers --repetitions 3 --json run.json >/dev/null
+    same "$(jq '[.benchmarks[] | select(.run_type == "iteration") | .cpu_time] | sort[1]' run.json)" \
+        "$(jq '.benchmarks[] | select(.aggregate_name == "median") | .cpu_time' run.json)"
+}
+
+run_tests
