@@ -43,10 +43,11 @@ static void list_dataset(json_t *listed, const workload *work) {
     json_t *sums = json_sprintf(SUMS_FORMAT, expected->offset_sum, expected->length_sum, expected->digest);
     /* Version 0.1 refuses a dataset without "target". */
     json_array_append_new(listed,
-                          checked(json_pack("{s:s,s:I,s:I,s:o,s:b,s:b,s:i}", "name", work->name, "bytes",
+                          checked(json_pack("{s:s,s:I,s:I,s:o,s:b,s:b,s:s,s:i}", "name", work->name, "bytes",
                                             (json_int_t)work->bytes, "records", (json_int_t)expected->records,
                                             "sums", sums, "has_cr_lf", work->has_cr_lf, "hostile",
-                                            work->data && work->data->kind == DATASET_HOSTILE, "target", 0)));
+                                            work->data && work->data->kind == DATASET_HOSTILE, "work",
+                                            work->hashes_values ? "hash" : "sum", "target", 0)));
 }
 
 static bool is_sample_of(const json_t *sample, const char *row) {
@@ -110,6 +111,8 @@ static const char *read_dataset(run_results *results, json_t *entry) {
     data->expected = (answer){(uint64_t)records, parse_sum(sums, 0), parse_sum(sums, 1), parse_sum(sums, 2)};
     data->has_cr_lf = has_cr_lf;
     data->hostile = hostile;
+    const char *work = text_at(entry, "work");
+    data->hashes_values = work && strcmp(work, "hash") == 0;
     return NULL;
 }
 

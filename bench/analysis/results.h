@@ -12,6 +12,7 @@ typedef struct {
     answer expected;
     bool has_cr_lf;
     bool hostile;
+    bool hashes_values;
 
 } result_dataset;
 

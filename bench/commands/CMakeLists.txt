@@ -9,5 +9,6 @@ add_library(bench_commands STATIC
   selection.c
   threshold.c
   verify.c
+  work_option.c
 )
 target_link_libraries(bench_commands PUBLIC bench_measure bench_report)

@@ -39,6 +39,16 @@ static const struct argp parser = {
         "Examples:\n"
         "  splitscan-bench compare baseline.json run.json"};
 
+static const char *dataset_difference(const result_dataset *was, const result_dataset *is) {
+    if (!is)
+        return "is missing";
+    if (is->bytes != was->bytes)
+        return "has another size";
+    if (!answer_matches(&is->expected, &was->expected, true))
+        return "has other records";
+    return is->hashes_values != was->hashes_values ? "was timed with another --work" : NULL;
+}
+
 /* Prints each difference that makes the runs incomparable. */
 static bool are_comparable(const run_results *old_run, const run_results *new_run) {
     bool comparable = strcmp(machine_fact(old_run, "cpu"), machine_fact(new_run, "cpu")) == 0;
@@ -48,10 +58,7 @@ static bool are_comparable(const run_results *old_run, const run_results *new_ru
     for (size_t i = 0; i < old_run->dataset_count; i++) {
         const result_dataset *was = &old_run->datasets[i];
         const result_dataset *is = results_dataset(new_run, was->name);
-        const char *difference = !is                                                    ? "is missing"
-                                 : is->bytes != was->bytes                              ? "has another size"
-                                 : !answer_matches(&is->expected, &was->expected, true) ? "has other records"
-                                                                                        : NULL;
+        const char *difference = dataset_difference(was, is);
         if (difference)
             complain("the datasets differ: %s %s in %s", was->name, difference, new_run->label);
         comparable &= !difference;

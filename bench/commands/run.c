@@ -1,6 +1,7 @@
 /* The run command: verifies and times subjects, and stores the results. */
 #include "commands/commands.h"
 #include "commands/selection.h"
+#include "commands/work_option.h"
 #include "common/arguments.h"
 #include "common/memory.h"
 #include "common/messages.h"
@@ -33,6 +34,7 @@ typedef struct {
     int repetitions;
     const char *json;
     const char *answers;
+    bool hashes_values;
     bool no_peers;
     bool hadoop;
 } run_request;
@@ -52,6 +54,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     switch (key) {
     case ARGP_KEY_INIT:
         state->child_inputs[0] = &request->chosen;
+        state->child_inputs[1] = &request->hashes_values;
         break;
     case OPTION_CACHE:
         *(parse_choice("--cache", argument, "warm", "cold") ? &request->cold : &request->warm) = true;
@@ -112,7 +115,7 @@ static const struct argp parser = {
     "  splitscan-bench run --json run.json\n"
     "  splitscan-bench run --dataset log --cache cold --data-dir /mnt/nvme\n"
     "  splitscan-bench run --backend auto -j 1,2,4 -d '\\n\\n' mail.txt",
-    .children = (const struct argp_child[]){{.argp = &selection_parser}, {0}}};
+    .children = (const struct argp_child[]){{.argp = &selection_parser}, {.argp = &work_parser}, {0}}};
 
 static void add_once(subject_list *list, subject model, const char *backend, subject_interface interface,
                      unsigned threads) {
@@ -204,6 +207,7 @@ static void solve_workloads(const workload_list *workloads, const run_request *r
     run_results answers = request->answers ? results_load(request->answers) : (run_results){0};
     for (size_t i = 0; i < workloads->count; i++) {
         workload *work = workloads->items[i].work;
+        work->hashes_values = request->hashes_values && !workloads->items[i].pair;
         if (request->answers)
             take_answer(work, &answers);
         else

@@ -16,7 +16,8 @@ static void print_line(int width, const char *label, const char *const cells[FIG
 static void print_group(const row_group *group, int width) {
     const result_dataset *data = group->dataset;
     char *title = group_title(group);
-    printf("\n%s: %.5g MiB, %.0f B a record\n", title, (double)data->bytes / MIB, mean_record_size(data));
+    printf("\n%s: %.5g MiB, %.0f B a record%s\n", title, (double)data->bytes / MIB, mean_record_size(data),
+           data->hashes_values ? ", every value hashed" : "");
     print_line(width, "", figure_headings, "");
     for (size_t i = 0; i < group->count; i++) {
         const result_row *row = group->rows[i];

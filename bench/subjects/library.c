@@ -13,21 +13,21 @@ static void take_batch(answer *found, const splitscan_batch *batch) {
     *found = sums;
 }
 
-static void take_batch_thoroughly(answer *found, const splitscan_batch *batch) {
+static void hash_batch(answer *found, const splitscan_batch *batch) {
     for (size_t i = 0; i < batch->count; i++)
         answer_add_thoroughly(found, splitscan_batch_record(batch, i));
 }
 
-static void read_batches(splitscan_reader *reader, bool thorough, answer *found, splitscan_error *error) {
+static void read_batches(splitscan_reader *reader, bool hashes, answer *found, splitscan_error *error) {
     for (const splitscan_batch *batch = splitscan_read(reader, error); batch;
          batch = splitscan_read(reader, error))
-        (thorough ? take_batch_thoroughly : take_batch)(found, batch);
+        (hashes ? hash_batch : take_batch)(found, batch);
 }
 
-static void read_records(splitscan_reader *reader, bool thorough, answer *found, splitscan_error *error) {
+static void read_records(splitscan_reader *reader, bool hashes, answer *found, splitscan_error *error) {
     splitscan_iterator records = splitscan_iterate(reader, error);
     splitscan_record record;
-    if (thorough) {
+    if (hashes) {
         while (splitscan_next(&records, &record))
             answer_add_thoroughly(found, record);
         return;
@@ -53,14 +53,15 @@ static void pass_with_reader(const subject *self, const splitscan_options *optio
             splitscan_start_split(reader, work->plan, i, error);
         else
             splitscan_start_file(reader, work->extents[i].path, 0, work->extents[i].length, error);
-        (self->interface == INTERFACE_RECORD ? read_records : read_batches)(reader, thorough, found, error);
+        (self->interface == INTERFACE_RECORD ? read_records : read_batches)(
+            reader, thorough || work->hashes_values, found, error);
     }
     splitscan_close(reader);
 }
 
 typedef struct {
     answer *found;
-    bool thorough;
+    bool hashes;
     uint64_t key_limit;
 } job_context;
 
@@ -70,7 +71,7 @@ static bool on_batch(splitscan_worker *worker, const splitscan_batch *batch) {
     while (context->key_limit && wanted.count &&
            splitscan_batch_record(batch, wanted.count - 1).offset >= context->key_limit)
         wanted.count--;
-    (context->thorough ? take_batch_thoroughly : take_batch)(worker->state, &wanted);
+    (context->hashes ? hash_batch : take_batch)(worker->state, &wanted);
     return wanted.count == batch->count;
 }
 
@@ -87,7 +88,8 @@ static void pass_with_jobs(const workload *work, const splitscan_options *option
                            answer *found, splitscan_error *error) {
     for (const workload_part *part = work->parts; part < work->parts + work->part_count; part++) {
         /* An ordered job lets the tasks before the one that reaches the key limit finish. */
-        splitscan_job job = {.context = &(job_context){found, thorough, part->key_limit},
+        splitscan_job job = {.context =
+                                 &(job_context){found, thorough || work->hashes_values, part->key_limit},
                              .state_size = sizeof(answer),
                              .on_batch = on_batch,
                              .on_worker_end = on_worker_end,
@@ -112,5 +114,5 @@ pass_outcome library_pass(subject *self, bool thorough, splitscan_error *error) 
         pass_with_reader(self, &options, thorough, &found, error);
     if (error->status != SPLITSCAN_OK)
         return error->status == SPLITSCAN_ERROR_UNAVAILABLE ? PASS_UNAVAILABLE : PASS_FAILED;
-    return check_answer(self, &found, thorough, error);
+    return check_answer(self, &found, thorough || self->work->hashes_values, error);
 }

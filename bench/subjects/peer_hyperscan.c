@@ -21,7 +21,7 @@ typedef struct {
     size_t scan_start;
     size_t record_start;
     size_t width;
-    bool has_cr_lf;
+    peer_work work;
 } match_state;
 
 static int on_match(unsigned id, unsigned long long from, unsigned long long to, unsigned flags,
@@ -31,7 +31,7 @@ static int on_match(unsigned id, unsigned long long from, unsigned long long to,
     size_t start = state->record_start;
     size_t hit = state->scan_start + to - state->width;
     if (hit >= start) {
-        answer_add(&state->sums, start, without_cr(state->text + start, hit - start, state->has_cr_lf));
+        peer_add(&state->sums, state->work, state->text + start, hit - start, start);
         state->record_start = hit + state->width;
     }
     return 0;
@@ -39,7 +39,7 @@ static int on_match(unsigned id, unsigned long long from, unsigned long long to,
 
 static void scan(const subject *self, const file_extent *file, answer *found) {
     const compiled_pattern *pattern = self->state;
-    match_state state = {*found, map_file(file->path, file->length), .has_cr_lf = self->work->has_cr_lf,
+    match_state state = {*found, map_file(file->path, file->length), .work = peer_work_for(self->work),
                          .width = MAX(self->work->options.delimiter_length, 1)};
     for (; state.scan_start < file->length; state.scan_start += LONGEST_SCAN) {
         size_t length = MIN(file->length - state.scan_start, LONGEST_SCAN + state.width - 1);
@@ -48,8 +48,7 @@ static void scan(const subject *self, const file_extent *file, answer *found) {
     }
     size_t rest = file->length - state.record_start;
     if (rest)
-        answer_add(&state.sums, state.record_start,
-                   without_cr(state.text + state.record_start, rest, state.has_cr_lf));
+        peer_add(&state.sums, state.work, state.text + state.record_start, rest, state.record_start);
     unmap_file(state.text, file->length);
     *found = state.sums;
 }

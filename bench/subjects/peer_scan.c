@@ -5,7 +5,7 @@ pass_outcome run_peer(subject *self, peer_scan *scan, bool thorough, splitscan_e
     answer found = {0};
     for (size_t i = 0; i < self->work->extent_count; i++)
         scan(self, &self->work->extents[i], &found);
-    pass_outcome outcome = check_answer(self, &found, false, error);
+    pass_outcome outcome = check_answer(self, &found, self->work->hashes_values, error);
     if (outcome == PASS_WRONG && thorough)
         return pass_fails(PASS_UNAVAILABLE, error, "it cannot express this input's rules");
     return outcome;

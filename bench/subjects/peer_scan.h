@@ -7,7 +7,19 @@ typedef void peer_scan(const subject *self, const file_extent *file, answer *fou
 /* Scans every file, and checks the answer. */
 pass_outcome run_peer(subject *self, peer_scan *scan, bool thorough, splitscan_error *error);
 
-/* The length of a line that a peer has cut at LF. Only data with CR LF pays for the test. */
-static inline size_t without_cr(const char *line, size_t length, bool has_cr_lf) {
-    return length - (has_cr_lf && length && line[length - 1] == '\r');
+/* What a peer's loop does for each record. Only data with CR LF pays for the test for CR. */
+typedef struct {
+    bool trims_cr;
+    bool hashes;
+} peer_work;
+
+static inline peer_work peer_work_for(const workload *work) {
+    return (peer_work){work->has_cr_lf, work->hashes_values};
+}
+
+static inline void peer_add(answer *sums, peer_work work, const char *line, size_t length, uint64_t key) {
+    length -= work.trims_cr && length && line[length - 1] == '\r';
+    answer_add(sums, key, length);
+    if (work.hashes)
+        sums->digest += record_digest(line, length, key);
 }

@@ -26,7 +26,7 @@ static void scan_getline(const subject *self, const file_extent *file, answer *f
         if (got <= 0)
             break;
         size_t size = MIN((size_t)got, file->length - offset); /* the file may have grown */
-        answer_add(&sums, offset, without_cr(line, size - (line[size - 1] == *terminator), work->has_cr_lf));
+        peer_add(&sums, peer_work_for(work), line, size - (line[size - 1] == *terminator), offset);
         offset += size;
     }
     *found = sums;
@@ -34,20 +34,20 @@ static void scan_getline(const subject *self, const file_extent *file, answer *f
     fclose(stream);
 }
 
-static inline answer search_text(answer sums, const char *text, size_t size, const char *delimiter,
-                                 size_t width, bool use_memmem, bool has_cr_lf) {
+static inline __attribute__((always_inline)) answer
+search_text(answer sums, const char *text, size_t size, const char *delimiter, size_t width, peer_work work) {
     const char *end = text + size;
     const char *at = text;
     for (;;) {
-        const char *hit = use_memmem ? memmem(at, (size_t)(end - at), delimiter, width)
-                                     : memchr(at, *delimiter, (size_t)(end - at));
+        const char *hit = width > 1 ? memmem(at, (size_t)(end - at), delimiter, width)
+                                    : memchr(at, *delimiter, (size_t)(end - at));
         if (!hit)
             break;
-        answer_add(&sums, (size_t)(at - text), without_cr(at, (size_t)(hit - at), has_cr_lf));
+        peer_add(&sums, work, at, (size_t)(hit - at), (size_t)(at - text));
         at = hit + width;
     }
     if (at < end)
-        answer_add(&sums, (size_t)(at - text), without_cr(at, (size_t)(end - at), has_cr_lf));
+        peer_add(&sums, work, at, (size_t)(end - at), (size_t)(at - text));
     return sums;
 }
 
@@ -55,14 +55,17 @@ static inline answer search_text(answer sums, const char *text, size_t size, con
 static void scan_mapping(const subject *self, const file_extent *file, answer *found) {
     const splitscan_options *options = &self->work->options;
     const char *text = map_file(file->path, file->length);
-    if (options->delimiter_length > 1)
-        *found = search_text(*found, text, file->length, options->delimiter, options->delimiter_length, true,
-                             false);
-    else if (self->work->has_cr_lf)
-        *found = search_text(*found, text, file->length, "\n", 1, false, true);
+    const char *delimiter = options->delimiter ? options->delimiter : "\n";
+    size_t width = MAX(options->delimiter_length, 1);
+    peer_work work = peer_work_for(self->work);
+    if (work.hashes)
+        *found = search_text(*found, text, file->length, delimiter, width, work);
+    else if (width > 1)
+        *found = search_text(*found, text, file->length, delimiter, width, (peer_work){0});
+    else if (work.trims_cr)
+        *found = search_text(*found, text, file->length, "\n", 1, (peer_work){.trims_cr = true});
     else
-        *found = search_text(*found, text, file->length, options->delimiter ? options->delimiter : "\n", 1,
-                             false, false);
+        *found = search_text(*found, text, file->length, delimiter, 1, (peer_work){0});
     unmap_file(text, file->length);
 }
 

@@ -33,9 +33,10 @@ pass_outcome pass_fails(pass_outcome outcome, splitscan_error *error, const char
     return outcome;
 }
 
-pass_outcome check_answer(const subject *self, const answer *found, bool thorough, splitscan_error *error) {
+pass_outcome check_answer(const subject *self, const answer *found, bool with_digest,
+                          splitscan_error *error) {
     const answer *expected = &self->work->expected;
-    if (answer_matches(found, expected, thorough))
+    if (answer_matches(found, expected, with_digest))
         return PASS_RIGHT;
     if (found->records != expected->records)
         return pass_fails(PASS_WRONG, error, "wrong answer: %" PRIu64 " records, not %" PRIu64,

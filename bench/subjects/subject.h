@@ -48,6 +48,6 @@ subject *subject_add(subject_list *list, const subject *model, const char *name,
 void subjects_free(subject_list *list);
 
 /* Compares what a pass found with the workload's answer. */
-pass_outcome check_answer(const subject *self, const answer *found, bool thorough, splitscan_error *error);
+pass_outcome check_answer(const subject *self, const answer *found, bool with_digest, splitscan_error *error);
 pass_outcome pass_fails(pass_outcome outcome, splitscan_error *error, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

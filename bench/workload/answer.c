@@ -4,7 +4,6 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-void answer_add_thoroughly(answer *sums, splitscan_record record) {
-    answer_add(sums, record.offset, record.length);
-    sums->digest += XXH3_64bits_withSeed(record.data, record.length, record.offset);
+uint64_t record_digest(const char *value, size_t length, uint64_t key) {
+    return XXH3_64bits_withSeed(value, length, key);
 }

@@ -8,7 +8,7 @@ typedef struct {
     uint64_t records;
     uint64_t offset_sum;
     uint64_t length_sum;
-    uint64_t digest; /* of every key with its value; only a thorough pass makes it */
+    uint64_t digest; /* of every key with its value; only a pass that reads the values makes it */
 } answer;
 
 static inline void answer_add(answer *sums, uint64_t offset, uint64_t length) {
@@ -17,9 +17,14 @@ static inline void answer_add(answer *sums, uint64_t offset, uint64_t length) {
     sums->length_sum += length;
 }
 
-void answer_add_thoroughly(answer *sums, splitscan_record record);
+uint64_t record_digest(const char *value, size_t length, uint64_t key);
 
-static inline bool answer_matches(const answer *found, const answer *expected, bool thorough) {
+static inline void answer_add_thoroughly(answer *sums, splitscan_record record) {
+    answer_add(sums, record.offset, record.length);
+    sums->digest += record_digest(record.data, record.length, record.offset);
+}
+
+static inline bool answer_matches(const answer *found, const answer *expected, bool with_digest) {
     return found->records == expected->records && found->offset_sum == expected->offset_sum &&
-           found->length_sum == expected->length_sum && (!thorough || found->digest == expected->digest);
+           found->length_sum == expected->length_sum && (!with_digest || found->digest == expected->digest);
 }

@@ -39,6 +39,7 @@ typedef struct {
     file_extent *extents;
     size_t extent_count;
     bool is_sample;
+    bool hashes_values; /* timed passes make the digest too */
 
     /* Known once it is solved */
     answer expected;

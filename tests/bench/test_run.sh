@@ -65,4 +65,18 @@ test_aggregates_have_the_cpu_time_of_their_samples() {
         "$(jq '.benchmarks[] | select(.aggregate_name == "median") | .cpu_time' run.json)"
 }
 
+test_work_hash_reads_the_values_in_timed_passes() {
+    ends_with 0 quick_run --work hash --dataset csv-crlf --dataset multi --backend auto --interface={batch,record,job} --json hash.json
+    same "$(rows_of hash.json)" 'auto ceiling:mmap ceiling:read peer:getline peer:hyperscan peer:memchr peer:memmem'
+    quick_run --dataset csv-crlf --dataset multi --backend auto --json sum.json >/dev/null
+    refuses 3 'another --work' splitscan-bench compare <(jq '.context.splitscan.datasets[0].work = "hash"' sum.json) sum.json
+    # One letter changes from the tenth read on, so only in the timed passes.
+    splitscan-bench gen log --size 1M -o log
+    for interface in batch record job; do
+        local run=(garbled splitscan-bench run log --backend read --no-peers --interface "$interface")
+        GARBLE_FROM=10 ends_with 0 "${run[@]}"
+        GARBLE_FROM=10 ends_with 1 "${run[@]}" --work hash
+    done
+}
+
 run_tests
