@@ -1,15 +1,33 @@
-/* Preloaded, this makes the read source deliver a wrong byte, from the call that $GARBLE_FROM numbers. With
- * $GARBLE_BYTE unset it changes one letter, which only a comparison of values can notice. */
+/* Preloaded, this makes the read source deliver a wrong byte, from the large read that $GARBLE_FROM numbers.
+ * With $GARBLE_BYTE unset it changes one letter, which only a comparison of values can notice.
+ * $AT_FIRST_PREAD is a command to run before the first read, such as one that changes the file. */
 #include <stdlib.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#define LARGE_READ 65536
+
+static void run_command_once(void) {
+    static int done;
+    const char *command = getenv("AT_FIRST_PREAD");
+    if (done || !command)
+        return;
+    done = 1;
+    unsetenv("LD_PRELOAD");
+    if (system(command) != 0)
+        abort();
+}
+
 ssize_t pread(int descriptor, void *buffer, size_t size, off_t offset) {
-    static long calls;
+    static long large_reads;
+    run_command_once();
     ssize_t got = syscall(SYS_pread64, descriptor, buffer, size, offset);
     const char *from = getenv("GARBLE_FROM");
     const char *byte = getenv("GARBLE_BYTE");
-    if (got > 8 && from && ++calls >= strtol(from, NULL, 10))
+    if (!from || got < LARGE_READ)
+        return got;
+    large_reads++;
+    if (large_reads >= strtol(from, NULL, 10))
         ((char *)buffer)[5] = *(byte ? byte : "?");
     return got;
 }

@@ -174,6 +174,20 @@ static void add_backends(subject_list *list, const run_request *request, const s
     free_texts(&usual);
 }
 
+static pass_outcome cannot_decode(subject *self, bool thorough, splitscan_error *error) {
+    (void)thorough;
+    return pass_fails(PASS_UNAVAILABLE, error, "it reads plain text only, and this input has %s",
+                      first_decoded_extent(self->work)->decoding);
+}
+
+static void add_peers_and_ceilings(subject_list *list, const subject *model) {
+    size_t first = list->count;
+    add_peers(list, model);
+    add_ceilings(list, model);
+    for (size_t i = first; first_decoded_extent(model->work) && i < list->count; i++)
+        list->items[i].pass = cannot_decode;
+}
+
 static void add_subjects(subject_list *list, const run_request *request, const chosen_workload *item,
                          bool cold) {
     const workload *work = item->work;
@@ -183,13 +197,8 @@ static void add_subjects(subject_list *list, const run_request *request, const c
     }
     subject model = {.interface = INTERFACE_BATCH, .threads = 1, .cold = cold, .work = work};
     add_backends(list, request, &model);
-    bool plain = true;
-    for (size_t i = 0; i < work->extent_count; i++)
-        plain &= !work->extents[i].compressed;
-    if (plain && !request->no_peers) {
-        add_peers(list, &model);
-        add_ceilings(list, &model);
-    }
+    if (!request->no_peers)
+        add_peers_and_ceilings(list, &model);
     if (request->hadoop)
         add_hadoop_readers(list, &model);
 }
@@ -201,6 +210,7 @@ static void take_answer(workload *work, const run_results *answers) {
     work->expected = known->expected;
     work->bytes = known->bytes;
     work->has_cr_lf = known->has_cr_lf;
+    workload_find_decodings(work);
 }
 
 static void solve_workloads(const workload_list *workloads, const run_request *request) {

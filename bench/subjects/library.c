@@ -1,6 +1,8 @@
 /* A pass through a reader, an iterator or a job. */
 #include "subjects/library.h"
 
+#include "workload/solve.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -43,18 +45,13 @@ static void read_records(splitscan_reader *reader, bool hashes, answer *found, s
 static void pass_with_reader(const subject *self, const splitscan_options *options, bool thorough,
                              answer *found, splitscan_error *error) {
     const workload *work = self->work;
-    bool by_split = thorough;
-    for (size_t i = 0; by_split && i < work->extent_count; i++)
-        by_split = !work->extents[i].compressed;
-    size_t inputs = by_split ? splitscan_plan_split_count(work->plan) : work->extent_count;
+    const splitscan_plan *plan = thorough && !first_decoded_extent(work) ? work->plan : work->whole_files;
+    size_t splits = splitscan_plan_split_count(plan);
     splitscan_reader *reader = splitscan_reader_new(options, error);
-    for (size_t i = 0; error->status == SPLITSCAN_OK && i < inputs; i++) {
-        if (by_split)
-            splitscan_start_split(reader, work->plan, i, error);
-        else
-            splitscan_start_file(reader, work->extents[i].path, 0, work->extents[i].length, error);
-        (self->interface == INTERFACE_RECORD ? read_records : read_batches)(
-            reader, thorough || work->hashes_values, found, error);
+    for (size_t i = 0; error->status == SPLITSCAN_OK && i < splits; i++) {
+        if (splitscan_start_split(reader, plan, i, error) == SPLITSCAN_OK)
+            (self->interface == INTERFACE_RECORD ? read_records : read_batches)(
+                reader, thorough || work->hashes_values, found, error);
     }
     splitscan_close(reader);
 }

@@ -1,7 +1,7 @@
 /* Lists of subjects, and the outcome of a pass. */
 #include "subjects/subject.h"
 
-#include "common/memory.h"
+#include "workload/solve.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -38,6 +38,7 @@ pass_outcome check_answer(const subject *self, const answer *found, bool with_di
     const answer *expected = &self->work->expected;
     if (answer_matches(found, expected, with_digest))
         return PASS_RIGHT;
+    die_if_rewritten(self->work);
     if (found->records != expected->records)
         return pass_fails(PASS_WRONG, error, "wrong answer: %" PRIu64 " records, not %" PRIu64,
                           found->records, expected->records);

@@ -1,7 +1,17 @@
-/* The answer that every pass must give, found with the reference reader. */
+/* What a workload's files hold, and so the answer that every pass must give. */
 #pragma once
 
 #include "workload/workload.h"
 
-/* Sets the workload's `expected`, `bytes` and `has_cr_lf`. */
+/* Sets each extent's `decoding` from the file's content. This brings the start of each file into the page
+ * cache. */
+void workload_find_decodings(workload *work);
+/* NULL if every extent is plain text. */
+const file_extent *first_decoded_extent(const workload *work);
+
+/* Finds the decodings, and with the reference reader `expected`, `bytes` and `has_cr_lf`. */
 void workload_solve(workload *work);
+
+/* For a pass that went wrong. Ends the program if the cause is that the user's files no longer hold what was
+ * solved. */
+void die_if_rewritten(const workload *work);

@@ -1,7 +1,6 @@
 /* Turns a plan's splits into the bytes to read of each file. */
 #include "workload/workload.h"
 
-#include "common/memory.h"
 #include "common/messages.h"
 #include "system/files.h"
 
@@ -11,20 +10,46 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool is_compressed(const workload *work, const char *path) {
-    const char *codec = work->options.codec;
-    return codec ? strcmp(codec, "none") != 0 : splitscan_codec_for(path, NULL) != NULL;
+/* A file planned with length 0 may be a pipe, or live under /proc. It may also be a new log, and have grown.
+ */
+static void refuse_stream(const char *path) {
+    struct stat status;
+    bool is_file = strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    if (is_file) {
+        char byte;
+        int descriptor = open_or_die(path, O_RDONLY);
+        bool is_empty = read(descriptor, &byte, 1) == 0;
+        is_file = is_empty || (fstat(descriptor, &status) == 0 && status.st_size > 0);
+        close(descriptor);
+    }
+    if (!is_file)
+        die(STATUS_USAGE, "%s: a benchmark reads its input many times, so it needs a regular file", path);
 }
 
-/* A file of length 0 may be a pipe, or live under /proc. */
-static void refuse_stream(const char *path) {
-    char byte;
-    struct stat status;
-    bool is_regular = strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
-    int descriptor = is_regular ? open_or_die(path, O_RDONLY) : -1;
-    if (!is_regular || read(descriptor, &byte, 1) != 0)
-        die(STATUS_USAGE, "%s: a benchmark reads its input many times, so it needs a regular file", path);
-    close(descriptor);
+/* Where the last range of this range's file ends. */
+static uint64_t planned_length(const splitscan_plan *plan, size_t split, size_t index) {
+    for (;;) {
+        splitscan_range range = splitscan_plan_range(plan, split, index);
+        index = (index + 1) % splitscan_plan_range_count(plan, split);
+        split += index == 0;
+        splitscan_range next = splitscan_plan_range(plan, split, index);
+        if (!next.path || next.start == 0)
+            return range.start + range.length;
+    }
+}
+
+static splitscan_plan *plan_whole_files(const workload *work) {
+    splitscan_file *files = checked(calloc(work->extent_count, sizeof *files));
+    for (size_t i = 0; i < work->extent_count; i++) {
+        const file_extent *extent = &work->extents[i];
+        files[i] =
+            (splitscan_file){.path = extent->path, .length = extent->length, .block_size = extent->length};
+    }
+    splitscan_error error;
+    splitscan_plan *plan = splitscan_plan_files(files, work->extent_count, NULL, &error);
+    die_on_error(&error);
+    free(files);
+    return plan;
 }
 
 void workload_add_part(workload *work, workload_part part) {
@@ -39,7 +64,8 @@ void workload_add_part(workload *work, workload_part part) {
                 work->extents[work->extent_count - 1].length += range.length;
             else
                 *APPEND(work->extents, work->extent_count) = (file_extent){
-                    range.path, range.start, range.length, is_compressed(work, range.path), part.key_limit};
+                    range.path,     range.start, range.length, planned_length(work->plan, split, i),
+                    part.key_limit, NULL};
         }
     }
 }
@@ -50,6 +76,7 @@ workload *workload_new(char *name, const splitscan_options *options, splitscan_p
     workload_add_part(work, (workload_part){.split_count = splitscan_plan_split_count(plan)});
     if (work->extent_count == 0)
         die(STATUS_FAILURE, "%s: the input is empty, so there is nothing to measure", name);
+    work->whole_files = plan_whole_files(work);
     return work;
 }
 
@@ -68,6 +95,8 @@ workload *workload_of_dataset(char *name, const dataset *data, char *path, split
 
 void workload_free(workload *work) {
     splitscan_plan_free(work->plan);
+    splitscan_plan_free(work->whole_files);
+    free_texts(&work->decodings);
     free(work->extents);
     free(work->parts);
     free(work->own_path);

@@ -1,8 +1,8 @@
 /* What is read in one timed pass, and the answer that the pass must give. */
 #pragma once
 
+#include "common/memory.h"
 #include "datasets.h"
-#include "support/sizes.h"
 #include "workload/answer.h"
 
 #include <splitscan.h>
@@ -19,8 +19,9 @@ typedef struct {
     const char *path;
     uint64_t start;
     uint64_t length;
-    bool compressed;
+    uint64_t file_length; /* as planned: nothing reads past it, though the file may have grown */
     uint64_t key_limit;
+    const char *decoding; /* NULL for plain text; see workload_find_decodings() */
 } file_extent;
 
 /* With a key limit, at most about this many are read. */
@@ -34,6 +35,8 @@ typedef struct {
     char *own_path;
     splitscan_options options;
     splitscan_plan *plan;
+    splitscan_plan *whole_files; /* a split for each extent of the unsampled workload */
+    text_list decodings;         /* each that was found, once */
     workload_part *parts;
     size_t part_count;
     file_extent *extents;
@@ -42,6 +45,7 @@ typedef struct {
     bool hashes_values; /* timed passes make the digest too */
 
     /* Known once it is solved */
+    bool is_solved; /* here, and not by an earlier run */
     answer expected;
     uint64_t bytes; /* of text */
     bool has_cr_lf;

@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# The benchmark on files as people have them: compressed, growing, rotated, cut and sparse.
+# shellcheck source=tests/bench/support.sh
+source "$(dirname "$0")/support.sh"
+
+# once_solved COMMAND runs `splitscan-bench run`, with COMMAND at the first read of a backend.
+once_solved() { AT_FIRST_PREAD=$1 garbled splitscan-bench run --repetitions 2 --backend read --json run.json "${@:2}"; }
+
+test_compressed_input_says_why_it_has_no_peers() {
+    mkdir logs
+    seq 1000 >logs/new
+    seq 2000 | gzip >logs/old.gz
+    ends_with 0 splitscan-bench run --repetitions 2 --backend auto --json run.json logs
+    same "$(jq '.context.splitscan.datasets[0].records' run.json)" 3000
+    contains "$(grep peer:memchr out)" 'plain text only, and this input has gzip'
+}
+
+test_a_growing_log_is_read_to_its_planned_length() {
+    { seq 99999 && printf 'half a li'; } >log
+    ends_with 0 once_solved 'seq 5000 >>log' --backend mmap --interface={batch,record,job} --max-split-size 100K log
+    same "$(wc -l <log) $(jq '.context.splitscan.datasets[0].records' run.json)" '104999 100000'
+    same "$(rows_of run.json)" 'ceiling:mmap ceiling:read mmap peer:getline peer:hyperscan peer:memchr read'
+}
+
+test_a_rewritten_log_is_not_blamed_on_a_backend() {
+    seq 99999 >log
+    refuses 1 'log: the input was rewritten' once_solved 'seq 5 100009 1<>log' log
+}
+
+run_tests
