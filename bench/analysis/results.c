@@ -2,7 +2,6 @@
 #include "analysis/results.h"
 
 #include "analysis/statistics.h"
-#include "common/memory.h"
 #include "common/messages.h"
 #include "common/text.h"
 #include "system/output_file.h"
@@ -81,6 +80,18 @@ void results_add_row(json_t *document, const subject *timed, const char *problem
             correct_cpu_time(sample, timed->work->bytes);
     }
     free(name);
+}
+
+static bool is_result_file(const char *path) {
+    json_t *document = json_load_file(path, 0, NULL);
+    bool is_ours = our_facts(document) != NULL;
+    json_decref(document);
+    return is_ours;
+}
+
+void results_check_path(const char *path) {
+    output_spare_foreign(path, is_result_file, "a result file");
+    output_check(path);
 }
 
 void results_save(const run_results *results, const char *path) {

@@ -63,5 +63,7 @@ const char *machine_fact(const run_results *results, const char *key);
 json_t *results_document(json_t *timings, json_t *machine);
 /* Lists the subject's row and its dataset. With a problem, the row loses its samples. */
 void results_add_row(json_t *document, const subject *timed, const char *problem, bool wrong);
+/* Ends the program now if a run could not be saved there, or would replace a file of another kind. */
+void results_check_path(const char *path);
 /* "-" is standard output. */
 void results_save(const run_results *results, const char *path);

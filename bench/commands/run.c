@@ -249,8 +249,12 @@ int run_command(int argc, char **argv) {
     bool prints_json = request.json && strcmp(request.json, "-") == 0;
     progress_wanted = !prints_json;
     if (request.json)
-        output_check(request.json);
+        results_check_path(request.json);
+    if (request.json && request.answers)
+        output_spare_input(request.json, request.answers);
     workload_list workloads = select_workloads(&request.chosen, default_data_size(), true);
+    for (size_t i = 0; i < workloads.count; i++)
+        workload_spare(workloads.items[i].work, request.json);
     for (size_t i = 0; request.cold && !request.warm && i < workloads.count; i++)
         evict(workloads.items[i].work); /* to refuse early what cannot be cold */
     solve_workloads(&workloads, &request);

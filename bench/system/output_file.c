@@ -6,10 +6,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <libgen.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/random.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -48,8 +50,16 @@ static noreturn void die_with_errno(const output_file *file) {
     die(STATUS_FAILURE, "%s: cannot write: %s", file->path, strerror(errno));
 }
 
+/* Not by the process id, which containers that share a folder may have in common. */
+char *temporary_name(const char *path) {
+    uint64_t number = 0;
+    if (getrandom(&number, sizeof number, 0) < 0)
+        die(STATUS_FAILURE, "%s: cannot choose a temporary name: %m", path);
+    return format_text("%s.%" PRIx64 ".tmp", path, number);
+}
+
 static void choose_temporary_name(output_file *file) {
-    file->temporary = format_text("%s.%d.tmp", file->path, (int)getpid());
+    file->temporary = temporary_name(file->path);
     remove_on_exit(file->temporary);
 }
 
@@ -115,4 +125,24 @@ void output_check(const char *path) {
     fclose(file.stream);
     remove_doomed();
     forget(&file);
+}
+
+/* False for "-", a pipe or a device, where writing replaces nothing. */
+static bool would_replace(const char *path, struct stat *status) {
+    return !is_written_in_place(path) && stat(path, status) == 0;
+}
+
+void output_spare_input(const char *path, const char *input) {
+    struct stat target;
+    struct stat source;
+    if (would_replace(path, &target) && stat(input, &source) == 0 && target.st_dev == source.st_dev &&
+        target.st_ino == source.st_ino)
+        die(STATUS_USAGE, "%s: writing it would replace the input %s: choose another name", path, input);
+}
+
+void output_spare_foreign(const char *path, bool (*is_earlier_output)(const char *path), const char *kind) {
+    struct stat target;
+    if (would_replace(path, &target) && target.st_size > 0 && !is_earlier_output(path))
+        die(STATUS_USAGE,
+            "%s: not replaced, as it is neither empty nor %s: choose another name, or delete it", path, kind);
 }

@@ -16,6 +16,14 @@ output_file output_open(const char *path);
 void output_commit(output_file *file);
 /* Ends the program now if the file could not be made later. */
 void output_check(const char *path);
+/* Ends the program if the two paths name one file. */
+void output_spare_input(const char *path, const char *input);
+/* Ends the program if the file holds anything but an earlier output. `kind` names those, as "a result file".
+ */
+void output_spare_foreign(const char *path, bool (*is_earlier_output)(const char *path), const char *kind);
+
+/* A name beside `path` that no other process uses, to free. */
+char *temporary_name(const char *path);
 
 /* Also for a directory that is built under a temporary name: removes it if the program ends by SIGINT,
  * SIGTERM, SIGHUP or an error first. NULL forgets it. */

@@ -134,7 +134,7 @@ char *small_data_files(const char *folder, const dataset *data, size_t count, si
     if (access(path, F_OK) == 0)
         return path;
     show_progress("generating %zu files", count);
-    char *unfinished = format_text("%s.%d.tmp", path, (int)getpid());
+    char *unfinished = temporary_name(path);
     remove_on_exit(unfinished);
     if (!dataset_generate(data, count * size, DEFAULT_SEED, write_small_files,
                           &(small_file_writer){unfinished, size, 0}))

@@ -3,6 +3,7 @@
 
 #include "common/messages.h"
 #include "system/files.h"
+#include "system/output_file.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -102,4 +103,10 @@ void workload_free(workload *work) {
     free(work->own_path);
     free(work->name);
     free(work);
+}
+
+void workload_spare(const workload *work, const char *output) {
+    for (size_t split = 0; output && split < splitscan_plan_split_count(work->plan); split++)
+        for (size_t i = 0; i < splitscan_plan_range_count(work->plan, split); i++)
+            output_spare_input(output, splitscan_plan_range(work->plan, split, i).path);
 }

@@ -60,3 +60,6 @@ void workload_free(workload *work);
 
 /* Adds the splits to what a pass reads. */
 void workload_add_part(workload *work, workload_part part);
+
+/* Ends the program if `output` is one of the planned files. It may be NULL. */
+void workload_spare(const workload *work, const char *output);

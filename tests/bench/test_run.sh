@@ -79,4 +79,20 @@ test_work_hash_reads_the_values_in_timed_passes() {
     done
 }
 
+test_json_replaces_no_input_and_no_foreign_file() {
+    seq 1000 | tee a.log >b.log
+    refuses 2 'a.log: not replaced' splitscan-bench run --json ./*.log
+    ln -s a.log link.json
+    refuses 2 'link.json: not replaced' splitscan-bench run --json link.json b.log
+    same "$(cat a.log)" "$(seq 1000)"
+    mkdir logs && cp b.log logs && touch logs/new.log empty.json
+    refuses 2 'would replace the input logs/new.log' splitscan-bench run --json logs/new.log logs
+    for _ in empty filled; do
+        ends_with 0 splitscan-bench run --backend read --json empty.json b.log
+    done
+    ln empty.json same.json
+    refuses 2 'would replace the input empty.json' splitscan-bench run --json same.json empty.json
+    refuses 2 'would replace the input empty.json' splitscan-bench run --json same.json --answers empty.json b.log
+}
+
 run_tests
