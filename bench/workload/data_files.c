@@ -4,14 +4,17 @@
 #include "common/memory.h"
 #include "common/messages.h"
 #include "common/progress.h"
+#include "system/files.h"
 #include "system/output_file.h"
 #include "system/process.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
@@ -44,6 +47,18 @@ static void make_directories(char *path) {
     }
 }
 
+/* The lock is never released: it ends with the process. */
+static void lock_folder(const char *path) {
+    int descriptor = open_or_die(path, O_RDONLY | O_DIRECTORY);
+    int failure = flock(descriptor, LOCK_EX | LOCK_NB);
+    if (failure && errno == EWOULDBLOCK) {
+        complain("%s: waiting for another run that uses this data folder", path);
+        failure = flock(descriptor, LOCK_EX);
+    }
+    if (failure)
+        complain("%s: cannot lock (%m): see that no other run uses this data folder", path);
+}
+
 char *data_folder(const char *folder) {
     const char *cache = getenv("XDG_CACHE_HOME");
     const char *home = getenv("HOME");
@@ -54,6 +69,7 @@ char *data_folder(const char *folder) {
                  : cache && *cache ? format_text("%s/splitscan/data", cache)
                                    : format_text("%s/.cache/splitscan/data", home);
     make_directories(path);
+    lock_folder(path);
     return path;
 }
 

@@ -9,7 +9,8 @@
 /* Ends the program, naming the choices, if there is none of that name. */
 const dataset *dataset_named(const char *name);
 
-/* `folder` may be NULL, for the user's cache folder. It is made if need be. */
+/* `folder` may be NULL, for the user's cache folder. It is made if need be. Call this once: it waits until no
+ * other run uses the folder, since each would replace and evict the other's files. */
 char *data_folder(const char *folder);
 
 void write_dataset(const char *path, const dataset *data, uint64_t size, uint64_t seed);

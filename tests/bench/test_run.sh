@@ -95,4 +95,20 @@ test_json_replaces_no_input_and_no_foreign_file() {
     refuses 2 'would replace the input empty.json' splitscan-bench run --json same.json --answers empty.json b.log
 }
 
+test_runs_on_one_data_folder_take_turns() {
+    local run=(quick_run --data-dir data --dataset log --dataset small-files --backend mmap --no-peers) runs=()
+    mkdir data
+    exec {lock}<data && flock "$lock"
+    for cache in warm cold; do
+        "${run[@]}" --cache "$cache" >/dev/null 2>"$cache" &
+        runs+=($!)
+        until [[ -s $cache ]] || ! kill -0 $!; do sleep 0.01; done
+        contains "$(cat "$cache")" 'waiting for another run'
+    done
+    same "$(ls data)" ''
+    flock -u "$lock"
+    wait "${runs[0]}"
+    wait "${runs[1]}"
+}
+
 run_tests
