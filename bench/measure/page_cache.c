@@ -19,26 +19,45 @@ static bool kernel_tells(const char *path) {
            (stat(path, &status) == 0 && status.st_uid == geteuid());
 }
 
-double resident_share(const workload *work) {
+typedef struct {
+    size_t pages;
+    size_t resident;
+} page_count;
+
+static void count_range(page_count *count, const char *path, const char *text, byte_range range) {
     size_t page = (size_t)getpagesize();
-    size_t pages = 0;
-    size_t resident = 0;
-    for (const file_extent *extent = work->extents; extent < work->extents + work->extent_count; extent++) {
-        if (!kernel_tells(extent->path))
-            return -1;
-        size_t end = extent->start + extent_bytes(extent);
-        const char *text = map_file(extent->path, end);
-        unsigned char flags[16 * KIB];
-        for (size_t at = extent->start / page * page; at < end; at += sizeof flags * page) {
-            size_t length = MIN(end - at, sizeof flags * page);
-            if (mincore((void *)(text + at), length, flags) != 0)
-                die(STATUS_FAILURE, "%s: cannot see what the page cache holds: %m", extent->path);
-            for (size_t i = 0; i < howmany(length, page); i++, pages++)
-                resident += flags[i] & 1;
-        }
-        unmap_file(text, end);
+    unsigned char flags[16 * KIB];
+    for (size_t at = range.start; at < range.end; at += sizeof flags * page) {
+        size_t length = MIN(range.end - at, sizeof flags * page);
+        if (mincore((void *)(text + at), length, flags) != 0)
+            die(STATUS_FAILURE, "%s: cannot see what the page cache holds: %m", path);
+        count->pages += howmany(length, page);
+        for (size_t i = 0; i < howmany(length, page); i++)
+            count->resident += flags[i] & 1;
     }
-    return (double)resident / (double)MAX(pages, 1);
+}
+
+/* Holes are not counted, since they are read from no device. */
+static void count_extent(page_count *count, const file_extent *extent) {
+    size_t page = (size_t)getpagesize();
+    size_t end = extent->start + extent_bytes(extent);
+    int descriptor = open_or_die(extent->path, O_RDONLY);
+    const char *text = map_file(extent->path, end);
+    for (byte_range data = next_data(descriptor, extent->start / page * page, end); data.start < data.end;
+         data = next_data(descriptor, data.end, end))
+        count_range(count, extent->path, text, data);
+    unmap_file(text, end);
+    close(descriptor);
+}
+
+double resident_share(const workload *work) {
+    page_count count = {0};
+    for (size_t i = 0; i < work->extent_count; i++) {
+        if (!kernel_tells(work->extents[i].path))
+            return -1;
+        count_extent(&count, &work->extents[i]);
+    }
+    return count.pages ? (double)count.resident / (double)count.pages : -1;
 }
 
 void evict(const workload *work) {

@@ -27,4 +27,24 @@ test_a_rewritten_log_is_not_blamed_on_a_backend() {
     refuses 1 'log: the input was rewritten' once_solved 'seq 5 100009 1<>log' log
 }
 
+test_the_holes_of_a_sparse_file_stay() {
+    local folder before
+    folder=$(mktemp -d -p /dev/shm)
+    # shellcheck disable=SC2064 # the name is known now
+    trap "rm -r '$folder'" EXIT
+    { seq 1000 && dd bs=1M seek=8 count=0 status=none && seq 2000 && dd bs=1M seek=4 count=0 status=none; } >"$folder/log"
+    before=$(stat -c %b "$folder/log")
+    ((before < 100)) || fail 'the file has no holes'
+    ends_with 0 splitscan-bench run --repetitions 2 --backend read --json run.json "$folder/log"
+    same "$(rows_of run.json)" 'ceiling:mmap ceiling:read peer:getline peer:hyperscan peer:memchr read'
+    same "$(stat -c %b "$folder/log") $(jq '.context.splitscan.datasets[0].records' run.json)" "$before 3001"
+}
+
+test_a_file_that_is_cut_gets_a_message() {
+    seq 99999 >log
+    refuses 1 'log: the file was truncated while it was measured' once_solved ': >log' log
+    seq 99999 >log
+    AT_FIRST_MAPPING=': >log' refuses 1 'log: the file was truncated while it was measured' garbled splitscan-bench run log
+}
+
 run_tests
