@@ -255,8 +255,8 @@ int run_command(int argc, char **argv) {
     workload_list workloads = select_workloads(&request.chosen, default_data_size(), true);
     for (size_t i = 0; i < workloads.count; i++)
         workload_spare(workloads.items[i].work, request.json);
-    for (size_t i = 0; request.cold && !request.warm && i < workloads.count; i++)
-        evict(workloads.items[i].work); /* to refuse early what cannot be cold */
+    for (size_t i = 0; request.cold && i < workloads.count; i++)
+        check_can_evict(workloads.items[i].work);
     solve_workloads(&workloads, &request);
 
     subject_list subjects = {0};

@@ -5,8 +5,10 @@
 #include "system/files.h"
 
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/statfs.h>
 #include <unistd.h>
 
 #define EVICTION_TRIES 20
@@ -60,7 +62,28 @@ double resident_share(const workload *work) {
     return count.pages ? (double)count.resident / (double)count.pages : -1;
 }
 
+static bool lives_in_memory(const char *path) {
+    struct statfs system;
+    return statfs(path, &system) == 0 && (system.f_type == TMPFS_MAGIC || system.f_type == RAMFS_MAGIC);
+}
+
+void check_can_evict(const workload *work) {
+    for (size_t i = 0; i < work->extent_count; i++) {
+        const char *path = work->extents[i].path;
+        if (lives_in_memory(path))
+            die(STATUS_FAILURE,
+                "%s: cannot run cold, as its file system is in memory: put the data on a disk, or use --cache warm",
+                path);
+        if (!kernel_tells(path))
+            die(STATUS_FAILURE,
+                "%s: cannot run cold, as the kernel tells what is cached only of files that you own or may write: "
+                "use a copy of your own, or --cache warm",
+                path);
+    }
+}
+
 void evict(const workload *work) {
+    check_can_evict(work);
     double share = 0;
     /* Pages that read-ahead is still filling cannot be dropped, so it may take a moment. */
     for (int tries = 0; tries < EVICTION_TRIES; tries++) {
@@ -72,16 +95,11 @@ void evict(const workload *work) {
             close(descriptor);
         }
         share = resident_share(work);
-        if (share < 0)
-            die(STATUS_FAILURE,
-                "%s: cannot confirm a cold cache: the kernel tells that only of files that you own "
-                "or may write",
-                work->name);
         if (share <= COLD_ENOUGH)
             return;
         usleep(10000);
     }
     die(STATUS_FAILURE,
-        "%s: cannot run cold: %.1f%% stays in memory (is it on tmpfs, or mapped by another program?)",
+        "%s: cannot run cold: %.1f%% stays in memory (is another program using it?): use a copy, or --cache warm",
         work->name, 100 * share);
 }

@@ -4,8 +4,11 @@
 #include "workload/workload.h"
 
 /* From 0 to 1, found without reading. Negative where the kernel will not tell: it does only for files that
- * the user owns or may write. */
+ * the user owns or may write. Also negative for files that are all holes. */
 double resident_share(const workload *work);
+
+/* Ends the program if the files could not be dropped from the cache, or that could not be confirmed. */
+void check_can_evict(const workload *work);
 
 /* Drops those files, and no others, from the cache. Ends the program unless they are then seen to be gone. */
 void evict(const workload *work);

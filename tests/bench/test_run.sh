@@ -38,6 +38,11 @@ test_cold_runs_are_cold_or_refused() {
     local in_memory
     in_memory=$(mktemp -d -p /dev/shm)
     refuses 1 'cannot run cold' quick_run --dataset log --cache cold --data-dir "$in_memory"
+    seq 99999 | tee on-disk >"$in_memory/log"
+    sync on-disk
+    refuses 1 'put the data on a disk' splitscan-bench run --cache warm --cache cold on-disk "$in_memory/log"
+    refuses 1 'put the data on a disk' splitscan-bench run --cache cold on-disk "$in_memory/log"
+    (($(fincore -nro PAGES on-disk) > 0)) || fail 'a file was evicted before the refusal'
     rm -r "$in_memory"
 }
 
