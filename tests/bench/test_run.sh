@@ -116,4 +116,14 @@ test_runs_on_one_data_folder_take_turns() {
     wait "${runs[1]}"
 }
 
+test_google_benchmarks_variables_change_nothing() {
+    for setting in FILTER=nothing LIST_TESTS=true {REPORT,DISPLAY}_AGGREGATES_ONLY=true OUT=stray {,OUT_}FORMAT=x COLOR= \
+        TIME_UNIT=x MIN_WARMUP_TIME=9 REPETITIONS=5 PERF_COUNTERS=CYCLES; do
+        ends_with 0 env "BENCHMARK_$setting" splitscan-bench run --size 64K --repetitions 2 --dataset log --backend read \
+            --no-peers --json -
+        same "$(jq -c '[.benchmarks[] | select(.run_type == "iteration") | .time_unit]' out)$(cat err)" '["ms","ms"]'
+    done
+    [[ ! -e stray ]] || fail 'BENCHMARK_OUT was written'
+}
+
 run_tests
