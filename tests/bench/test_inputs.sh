@@ -32,7 +32,8 @@ test_the_holes_of_a_sparse_file_stay() {
     folder=$(mktemp -d -p /dev/shm)
     # shellcheck disable=SC2064 # the name is known now
     trap "rm -r '$folder'" EXIT
-    { seq 1000 && dd bs=1M seek=8 count=0 status=none && seq 2000 && dd bs=1M seek=4 count=0 status=none; } >"$folder/log"
+    { seq 1000 && dd bs=1M seek=8 count=0 status=none && seq 2000; } >"$folder/log"
+    truncate -s 12M "$folder/log"
     before=$(stat -c %b "$folder/log")
     ((before < 100)) || fail 'the file has no holes'
     ends_with 0 splitscan-bench run --repetitions 2 --backend read --json run.json "$folder/log"

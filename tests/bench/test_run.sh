@@ -39,10 +39,10 @@ test_cold_runs_are_cold_or_refused() {
     in_memory=$(mktemp -d -p /dev/shm)
     refuses 1 'cannot run cold' quick_run --dataset log --cache cold --data-dir "$in_memory"
     seq 99999 | tee on-disk >"$in_memory/log"
-    sync on-disk
+    sync on-disk && wc -l on-disk >/dev/null
     refuses 1 'put the data on a disk' splitscan-bench run --cache warm --cache cold on-disk "$in_memory/log"
     refuses 1 'put the data on a disk' splitscan-bench run --cache cold on-disk "$in_memory/log"
-    (($(fincore -nro PAGES on-disk) > 0)) || fail 'a file was evicted before the refusal'
+    same "$(command time -f '%I blocks read' wc -l on-disk 2>&1 >/dev/null)" '0 blocks read'
     rm -r "$in_memory"
 }
 
@@ -56,11 +56,12 @@ test_bad_input_is_named() {
 
 test_an_interrupted_run_leaves_nothing() {
     mkdir place
-    echo earlier >place/run.json
+    cp "$stored/format-1.json" place/run.json
     for dataset in log small-files; do
         ends_with 130 timeout --preserve-status -s INT 0.3 splitscan-bench run --dataset "$dataset" --size 2G \
             --data-dir place --json place/run.json
-        same "$(ls -A place) $(cat place/run.json)" 'run.json earlier'
+        same "$(ls -A place)" run.json
+        cmp place/run.json "$stored/format-1.json"
     done
 }
 
