@@ -34,6 +34,13 @@ json_t *results_document(json_t *timings, json_t *machine) {
     return timings;
 }
 
+void results_set_origin(json_t *document, const char *label, const char *commit) {
+    if (label)
+        json_object_set_new(our_facts(document), "label", json_text(label));
+    if (commit)
+        json_object_set_new(our_facts(document), "commit", json_text(commit));
+}
+
 static void list_dataset(json_t *listed, const workload *work) {
     for (size_t i = 0; i < json_array_size(listed); i++)
         if (strcmp(text_at(json_array_get(listed, i), "name"), work->name) == 0)
@@ -63,18 +70,20 @@ static void correct_cpu_time(json_t *sample, uint64_t bytes) {
     json_object_set_new(sample, "cpu_time", json_real(is_share ? cost : 1e3 * cost * (double)bytes / 1e9));
 }
 
-void results_add_row(json_t *document, const subject *timed, const char *problem, bool wrong) {
+void results_add_row(json_t *document, const subject *timed, row_notes notes) {
     list_dataset(json_object_get(our_facts(document), "datasets"), timed->work);
     char *name = row_name(id_of_subject(timed));
-    json_array_append_new(json_object_get(our_facts(document), "rows"),
-                          checked(json_pack("{s:s,s:s*,s:o*}", "name", name, "problem", problem, "wrong",
-                                            wrong ? json_true() : NULL)));
+    json_t *peak = notes.peak_bytes && !notes.problem ? json_integer((json_int_t)notes.peak_bytes) : NULL;
+    json_t *row =
+        json_pack("{s:s,s:s*,s:o*,s:s*,s:o*}", "name", name, "problem", notes.problem, "wrong",
+                  notes.wrong ? json_true() : NULL, "stands_for", notes.stands_for, "peak_bytes", peak);
+    json_array_append_new(json_object_get(our_facts(document), "rows"), checked(row));
     json_t *samples = json_object_get(document, "benchmarks");
     for (size_t i = json_array_size(samples); i > 0; i--) {
         json_t *sample = json_array_get(samples, i - 1);
         if (!is_sample_of(sample, name))
             continue;
-        if (problem)
+        if (notes.problem)
             json_array_remove(samples, i - 1);
         else
             correct_cpu_time(sample, timed->work->bytes);
@@ -182,6 +191,9 @@ static const char *read_listed_row(run_results *results, json_t *entry) {
         return "an entry of context.splitscan.rows is damaged";
     row->problem = problem;
     row->wrong = wrong;
+    row->stands_for = text_at(entry, "stands_for");
+    json_int_t peak = json_integer_value(json_object_get(entry, "peak_bytes"));
+    row->peak_bytes = (uint64_t)MAX(peak, 0);
     if (wrong && !problem)
         row->problem = "it failed";
     return NULL;
@@ -228,6 +240,8 @@ const char *results_read(json_t *document, run_results *results) {
     const json_t *rows = json_object_get(ours, "rows");
     const json_t *samples = json_object_get(document, "benchmarks");
     results->machine = json_object_get(ours, "machine");
+    results->commit = text_at(ours, "commit");
+    results->date = text_at(json_object_get(document, "context"), "date");
     if (!json_is_object(results->machine) || !json_is_array(listed) || !json_is_array(rows) ||
         !json_is_array(samples))
         return "it lacks the machine, the datasets, the rows or the benchmarks";
@@ -255,7 +269,8 @@ run_results results_load(const char *path) {
     const char *problem = results_read(document, &results);
     if (problem)
         die(STATUS_FAILURE, "%s: %s", path, problem);
-    results.label = printable(basename(path));
+    const char *label = text_at(our_facts(document), "label");
+    results.label = printable(label ? label : basename(path));
     return results;
 }
 

@@ -30,12 +30,16 @@ typedef struct {
     double *cpu_costs; /* CPU seconds per GB, likewise */
     size_t count;
     double median;
-    const char *problem; /* why it has no figure */
-    bool wrong;          /* it failed, rather than being unavailable */
+    uint64_t peak_bytes;    /* resident, in the worst sample; 0 if unknown */
+    const char *stands_for; /* what `auto` chose; NULL for other subjects, or if unknown */
+    const char *problem;    /* why it has no figure */
+    bool wrong;             /* it failed, rather than being unavailable */
 } result_row;
 
 typedef struct {
-    char *label;
+    char *label;        /* from --label, or else the name of the file */
+    const char *commit; /* NULL if unknown */
+    const char *date;   /* ISO 8601; NULL if unknown */
     json_t *document;
     const json_t *machine;
     result_dataset *datasets;
@@ -61,8 +65,19 @@ const char *machine_fact(const run_results *results, const char *key);
 
 /* Makes a result document of Google Benchmark's own. Takes over both arguments. */
 json_t *results_document(json_t *timings, json_t *machine);
+/* Either may be NULL. */
+void results_set_origin(json_t *document, const char *label, const char *commit);
+
+/* What the samples do not tell of a row. The fields are those of result_row. */
+typedef struct {
+    char *problem;
+    bool wrong;
+    char *stands_for;
+    uint64_t peak_bytes;
+} row_notes;
+
 /* Lists the subject's row and its dataset. With a problem, the row loses its samples. */
-void results_add_row(json_t *document, const subject *timed, const char *problem, bool wrong);
+void results_add_row(json_t *document, const subject *timed, row_notes notes);
 /* Ends the program now if a run could not be saved there, or would replace a file of another kind. */
 void results_check_path(const char *path);
 /* "-" is standard output. */

@@ -33,6 +33,7 @@ typedef struct {
     size_t thread_count;
     int repetitions;
     const char *json;
+    const char *label;
     const char *answers;
     bool hashes_values;
     bool no_peers;
@@ -44,6 +45,7 @@ enum {
     OPTION_INTERFACE,
     OPTION_REPETITIONS,
     OPTION_JSON,
+    OPTION_LABEL,
     OPTION_ANSWERS,
     OPTION_NO_PEERS,
     OPTION_HADOOP
@@ -75,6 +77,9 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     case OPTION_JSON:
         request->json = argument;
         break;
+    case OPTION_LABEL:
+        request->label = argument;
+        break;
     case OPTION_ANSWERS:
         request->answers = argument;
         break;
@@ -98,6 +103,7 @@ static const struct argp parser = {
         {"repetitions", OPTION_REPETITIONS, "N", .doc = "Samples of each row (default: 7)"},
         {"json", OPTION_JSON, "FILE",
          .doc = "Store the run as Google Benchmark JSON; - prints it, not the table"},
+        {"label", OPTION_LABEL, "TEXT", .doc = "What reports call this run (default: the name of its file)"},
         {"no-peers", OPTION_NO_PEERS, .doc = "Leave out the peers and the ceilings"},
         {"hadoop", OPTION_HADOOP,
          .doc = "Add Hadoop's reader and the drop-in for it, from $HADOOP_CLASSPATH"},
@@ -268,6 +274,9 @@ int run_command(int argc, char **argv) {
     subjects_free(&subjects);
     workloads_free(&workloads);
 
+    char *commit = request.json ? current_commit() : NULL;
+    results_set_origin(document, request.label, commit);
+    free(commit);
     run_results results;
     const char *problem = results_read(document, &results);
     if (problem)

@@ -2,7 +2,6 @@
 #include "measure/harness.h"
 
 #include "analysis/results.h"
-#include "common/memory.h"
 #include "common/messages.h"
 #include "common/progress.h"
 #include "common/text.h"
@@ -23,14 +22,15 @@ typedef struct {
     subject *subject;
     char *name;
     pass_outcome outcome;
-    char *problem;
+    row_notes notes;
     size_t *samples_left;
 } timed_subject;
 
 static void note_outcome(timed_subject *one, pass_outcome outcome, const splitscan_error *error) {
     one->outcome = outcome;
+    one->notes.wrong = outcome == PASS_WRONG || outcome == PASS_FAILED;
     if (outcome != PASS_RIGHT)
-        one->problem = printable(error->message);
+        one->notes.problem = printable(error->message);
 }
 
 /* A subject that goes wrong keeps giving Google Benchmark a time, since its statistics can crash when only
@@ -39,7 +39,7 @@ static void take_sample(void *context, double *wall, double *cpu) {
     timed_subject *one = context;
     show_progress("timing: %zu samples to go", *one->samples_left);
     --*one->samples_left;
-    pass_time time = {1, 1};
+    pass_time time = {1, 1, 0};
     splitscan_error error;
     bool is_process =
         one->subject->interface == INTERFACE_PROCESS || one->subject->interface == INTERFACE_COMMAND;
@@ -48,6 +48,7 @@ static void take_sample(void *context, double *wall, double *cpu) {
         note_outcome(one, time_passes(one->subject, least, &time, &error), &error);
     *wall = time.wall;
     *cpu = time.cpu;
+    one->notes.peak_bytes = MAX(one->notes.peak_bytes, time.peak_bytes);
 }
 
 static json_t *time_subjects(timed_subject *all, size_t count, int repetitions) {
@@ -117,10 +118,10 @@ json_t *harness_run(subject_list *subjects, harness_settings settings) {
     clear_progress();
 
     for (timed_subject *one = all; one < all + count; one++) {
-        results_add_row(document, one->subject, one->problem,
-                        one->outcome == PASS_WRONG || one->outcome == PASS_FAILED);
+        results_add_row(document, one->subject, one->notes);
         free(one->name);
-        free(one->problem);
+        free(one->notes.problem);
+        free(one->notes.stands_for);
     }
     free(all);
     return document;

@@ -79,3 +79,16 @@ uint64_t default_data_size(void) {
     long cache = sysconf(_SC_LEVEL3_CACHE_SIZE);
     return cache > (long)(256 * MIB) ? 1024 * MIB : 512 * MIB;
 }
+
+char *current_commit(void) {
+    const char *given = getenv("SPLITSCAN_COMMIT");
+    if (given)
+        return *given ? checked(strdup(given)) : NULL;
+    FILE *git = popen("git describe --always --dirty --abbrev=12 --exclude='*' 2>/dev/null", "re");
+    if (!git)
+        return NULL;
+    char commit[80];
+    int found = fscanf(git, "%79s", commit);
+    pclose(git);
+    return found == 1 ? checked(strdup(commit)) : NULL;
+}

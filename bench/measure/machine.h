@@ -11,3 +11,7 @@ json_t *describe_machine(const char *path);
 
 /* Well above the last-level cache. */
 uint64_t default_data_size(void);
+
+/* $SPLITSCAN_COMMIT, or else the commit of the Git checkout around the current directory, with "-dirty" if
+ * that has changes. A text to free, or NULL. */
+char *current_commit(void);

@@ -2,7 +2,6 @@
 #include "report/figures.h"
 
 #include "analysis/statistics.h"
-#include "common/memory.h"
 
 char *group_title(const row_group *group) {
     return format_text("%s%s%s", group->dataset->name, group->cold ? ", cold" : "",
@@ -15,8 +14,8 @@ char *row_label(const result_row *row) {
     return format_text("%s%s", row->subject, row->interface == INTERFACE_RECORD ? " by record" : "");
 }
 
-const char *const figure_headings[FIGURE_COLUMNS] = {"median ms", "spread",     "GB/s",    "M rec/s",
-                                                     "x peer",    "of ceiling", "CPU s/GB"};
+const char *const figure_headings[FIGURE_COLUMNS] = {"median ms", "spread",     "GB/s",     "M rec/s",
+                                                     "x peer",    "of ceiling", "CPU s/GB", "peak MiB"};
 
 row_figures figures_of(const row_group *group, const result_row *row) {
     row_figures figures = {0};
@@ -31,6 +30,8 @@ row_figures figures_of(const row_group *group, const result_row *row) {
     snprintf(figures.text[FIGURE_SPREAD], size, "%.1f%%", 100 * spread / row->median);
     snprintf(figures.text[FIGURE_RATE], size, row->median < 1e9 ? "%.3f" : "%.2f", row->median / 1e9);
     snprintf(figures.text[FIGURE_CPU], size, "%.3f", quantile(row->cpu_costs, row->count, 0.5));
+    if (row->peak_bytes)
+        snprintf(figures.text[FIGURE_MEMORY], size, "%.0f", (double)row->peak_bytes / MIB);
     if (row->role != ROLE_CEILING)
         snprintf(figures.text[FIGURE_RECORDS], size, "%.1f",
                  (double)row->dataset->expected.records / seconds / 1e6);

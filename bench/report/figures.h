@@ -15,6 +15,7 @@ enum {
     FIGURE_PEER,
     FIGURE_CEILING,
     FIGURE_CPU,
+    FIGURE_MEMORY,
     FIGURE_COLUMNS
 };
 extern const char *const figure_headings[FIGURE_COLUMNS];

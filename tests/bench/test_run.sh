@@ -127,4 +127,20 @@ test_google_benchmarks_variables_change_nothing() {
     [[ ! -e stray ]] || fail 'BENCHMARK_OUT was written'
 }
 
+test_results_carry_their_label_and_commit() {
+    local run=(quick_run --dataset log --backend read --no-peers --json -) origin='.context.splitscan | [.label, .commit] | join(" ")'
+    git init -q . && touch tracked && git add tracked
+    git -c user.name=test -c user.email=test@example.org commit -qm test
+    same "$("${run[@]}" --label 'a "b"' | jq -r "$origin")" "a \"b\" $(git rev-parse --short=12 HEAD)"
+    echo changed >tracked
+    contains "$("${run[@]}" | jq -r "$origin")" -dirty
+    same "$(SPLITSCAN_COMMIT=v7 "${run[@]}" | jq -r "$origin")" ' v7'
+}
+
+test_each_row_has_its_own_peak_memory() {
+    quick_run --dataset log --size 64M --backend read --json run.json >/dev/null
+    same "$(jq '.context.splitscan.rows | map(select(.name | startswith("log@64M")) | {(.name | split("/")[1]): .peak_bytes}) |
+        add | .read > 0 and .["peer:memchr"] - .read > 50e6' run.json)" true
+}
+
 run_tests
