@@ -12,15 +12,14 @@
 #include <string.h>
 
 typedef struct {
-    run_results *runs;
-    size_t run_count;
+    text_list paths;
     const char *output;
 } report_request;
 
 static error_t parse_option(int key, char *argument, struct argp_state *state) {
     report_request *request = state->input;
     if (key == ARGP_KEY_ARG)
-        *APPEND(request->runs, request->run_count) = results_load(argument);
+        *APPEND(request->paths.items, request->paths.count) = argument;
     else if (key == 'o')
         request->output = argument;
     else
@@ -55,22 +54,28 @@ static const page_format *format_for(const char *path) {
 int report_command(int argc, char **argv) {
     report_request request = {0};
     argp_parse(&parser, argc, argv, 0, NULL, &request);
-    if (!request.run_count || !request.output)
+    if (!request.paths.count || !request.output)
         die(STATUS_USAGE, "report needs result files and -o FILE");
     const page_format *format = format_for(request.output);
+    run_results *runs = checked(calloc(request.paths.count, sizeof *runs));
+    for (size_t i = 0; i < request.paths.count; i++) {
+        output_spare_input(request.output, request.paths.items[i]);
+        runs[i] = results_load(request.paths.items[i]);
+    }
     output_file file = output_open(request.output);
-    report content = {.runs = request.runs, .run_count = request.run_count, .out = file.stream};
-    for (size_t i = 0; i < request.run_count; i++)
-        ranking_add(&content.all, &request.runs[i]);
+    report content = {.runs = runs, .run_count = request.paths.count, .out = file.stream};
+    for (size_t i = 0; i < request.paths.count; i++)
+        ranking_add(&content.all, &runs[i]);
     if (format)
         write_page(&content, format);
     else
         plot_overview(&content);
     output_commit(&file);
     ranking_free(&content.all);
-    for (size_t i = 0; i < request.run_count; i++)
-        results_free(&request.runs[i]);
-    free(request.runs);
+    for (size_t i = 0; i < request.paths.count; i++)
+        results_free(&runs[i]);
+    free(runs);
+    free(request.paths.items);
     free_kept_texts();
     return STATUS_OK;
 }

@@ -28,4 +28,11 @@ test_another_backend_is_advised_only_for_a_clear_lead() {
     contains "$(splitscan-bench report noisy.json -o -)" 'deploy auto'
 }
 
+test_a_report_does_not_replace_its_input() {
+    cp "$stored/format-1.json" run.json
+    ln -s run.json page.html
+    refuses 2 'would replace the input run.json' splitscan-bench report run.json -o page.html
+    cmp run.json "$stored/format-1.json"
+}
+
 run_tests
