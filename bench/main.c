@@ -1,13 +1,15 @@
 /* splitscan-bench: the table of its commands. */
 #include "commands/commands.h"
 #include "common/program.h"
+#include "system/supervisor.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 int main(int argc, char **argv) {
     static const program_command commands[] = {
         {"run", "Verify the backends, then time them beside peers and ceilings", run_command},
-        {"verify", "Check every backend against the reference reader", verify_command},
+        {"verify", "Check every backend, or a reader of your own", verify_command},
         {"gen", "Write a dataset", gen_command},
         {"pick", "Find the fastest backend for your files", pick_command},
         {"gate", "Time two builds in alternation, and judge the newer", gate_command},
@@ -15,6 +17,8 @@ int main(int argc, char **argv) {
         {"report", "Turn stored runs into HTML or Markdown", report_command},
         {0},
     };
+    if (argc == 4 && strcmp(argv[1], SUPERVISOR_OPTION) == 0)
+        supervise(argv[2], argv[3]);
     unsetenv("SPLITSCAN_BACKEND"); /* a row's name must say what ran */
     return run_program(
         argc, argv, commands,

@@ -3,10 +3,13 @@
 
 #include "common/memory.h"
 #include "common/messages.h"
+#include "system/clock.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <math.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,29 +31,58 @@ pid_t process_start(const char *const *argv, int input, int output) {
     return process;
 }
 
-int process_wait(pid_t process) {
+static process_end wait_for_end(pid_t process) {
     int status = 0;
-    if (TEMP_FAILURE_RETRY(waitpid(process, &status, 0)) < 0)
+    struct rusage used;
+    long ended = TEMP_FAILURE_RETRY(wait4(process, &status, 0, &used));
+    if (ended < 0)
         die(STATUS_FAILURE, "cannot wait for a child process: %s", strerror(errno));
-    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+    return (process_end){.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
+                         .cpu_seconds = cpu_seconds_of(&used)};
 }
 
-int process_read(const char *const *argv, void (*take)(void *context, const char *bytes, size_t length),
-                 void *context) {
+int process_wait(pid_t process) {
+    return wait_for_end(process).status;
+}
+
+void poll_until(struct pollfd *events, size_t count, double deadline) {
+    for (int ready = 0; ready <= 0;) {
+        double left = deadline - wall_clock();
+        if (left <= 0)
+            return;
+        ready = poll(events, count, (int)(1000 * MIN(left, 3600)) + 1);
+    }
+}
+
+process_end process_run(const char *const *argv, double deadline,
+                        void (*take)(void *context, const char *bytes, size_t length), void *context) {
     static char piece[128 * KIB];
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         die(STATUS_FAILURE, "cannot make a pipe: %s", strerror(errno));
     pid_t process = process_start(argv, -1, ends[1]);
     close(ends[1]);
+    bool late = false;
     for (;;) {
-        ssize_t got = TEMP_FAILURE_RETRY(read(ends[0], piece, sizeof piece));
+        struct pollfd output = {.fd = ends[0], .events = POLLIN};
+        poll_until(&output, 1, deadline);
+        late = !output.revents;
+        ssize_t got = late ? 0 : TEMP_FAILURE_RETRY(read(ends[0], piece, sizeof piece));
         if (got <= 0)
             break;
         take(context, piece, (size_t)got);
     }
+    if (late)
+        kill(process, SIGKILL);
     close(ends[0]);
-    return process_wait(process);
+    process_end end = wait_for_end(process);
+    end.late = late;
+    return end;
+}
+
+int process_read(const char *const *argv, void (*take)(void *context, const char *bytes, size_t length),
+                 void *context) {
+    return process_run(argv, INFINITY, take, context).status;
 }
 
 char *path_beside_program(const char *name) {
