@@ -13,8 +13,8 @@
 #include "subjects/backends.h"
 #include "subjects/ceilings.h"
 #include "subjects/library.h"
-#include "subjects/peer_hadoop.h"
 #include "subjects/peers.h"
+#include "subjects/user_programs.h"
 #include "system/output_file.h"
 #include "workload/solve.h"
 
@@ -38,6 +38,7 @@ typedef struct {
     bool hashes_values;
     bool no_peers;
     bool hadoop;
+    user_programs users;
 } run_request;
 
 enum {
@@ -57,6 +58,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     case ARGP_KEY_INIT:
         state->child_inputs[0] = &request->chosen;
         state->child_inputs[1] = &request->hashes_values;
+        state->child_inputs[2] = &request->users;
         break;
     case OPTION_CACHE:
         *(parse_choice("--cache", argument, "warm", "cold") ? &request->cold : &request->warm) = true;
@@ -121,7 +123,8 @@ static const struct argp parser = {
     "  splitscan-bench run --json run.json\n"
     "  splitscan-bench run --dataset log --cache cold --data-dir /mnt/nvme\n"
     "  splitscan-bench run --backend auto -j 1,2,4 -d '\\n\\n' mail.txt",
-    .children = (const struct argp_child[]){{.argp = &selection_parser}, {.argp = &work_parser}, {0}}};
+    .children = (const struct argp_child[]){
+        {.argp = &selection_parser}, {.argp = &work_parser}, {.argp = &user_programs_parser}, {0}}};
 
 static void add_once(subject_list *list, subject model, const char *backend, subject_interface interface,
                      unsigned threads) {
@@ -194,8 +197,7 @@ static void add_peers_and_ceilings(subject_list *list, const subject *model) {
         list->items[i].pass = cannot_decode;
 }
 
-static void add_subjects(subject_list *list, const run_request *request, const chosen_workload *item,
-                         bool cold) {
+static void add_subjects(subject_list *list, run_request *request, const chosen_workload *item, bool cold) {
     const workload *work = item->work;
     if (item->pair) {
         add_programs(list, item->pair, work, cold);
@@ -205,8 +207,7 @@ static void add_subjects(subject_list *list, const run_request *request, const c
     add_backends(list, request, &model);
     if (!request->no_peers)
         add_peers_and_ceilings(list, &model);
-    if (request->hadoop)
-        add_hadoop_readers(list, &model);
+    add_user_subjects(list, &request->users, &model);
 }
 
 static void take_answer(workload *work, const run_results *answers) {
@@ -252,6 +253,8 @@ int run_command(int argc, char **argv) {
     static run_request request = {.repetitions = DEFAULT_REPETITIONS};
     argp_parse(&parser, argc, argv, 0, NULL, &request);
     request.warm |= !request.cold;
+    if (request.hadoop)
+        add_hadoop_programs(&request.users);
     bool prints_json = request.json && strcmp(request.json, "-") == 0;
     progress_wanted = !prints_json;
     if (request.json)
@@ -272,6 +275,7 @@ int run_command(int argc, char **argv) {
         add_subjects(&subjects, &request, &workloads.items[i], true);
     json_t *document = harness_run(&subjects, (harness_settings){request.repetitions, !request.answers});
     subjects_free(&subjects);
+    user_programs_stop(&request.users);
     workloads_free(&workloads);
 
     char *commit = request.json ? current_commit() : NULL;

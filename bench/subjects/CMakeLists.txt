@@ -3,12 +3,17 @@ add_library(bench_subjects STATIC
   backends.c
   ceilings.c
   library.c
-  peer_hadoop.c
+  path_parameter.c
   peer_scan.c
   peers.c
   programs.c
+  reader_client.c
   subject.c
   subject_id.c
+  user_command.c
+  user_pass.c
+  user_programs.c
+  user_reader.c
 )
 target_link_libraries(bench_subjects PUBLIC bench_workload)
 target_include_directories(bench_subjects SYSTEM PRIVATE ${XXHASH_INCLUDE_DIRS})

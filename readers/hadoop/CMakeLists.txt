@@ -35,7 +35,8 @@ add_jar(splitscan_classes
   SOURCES ${package}/NativeLibrary.java ${package}/NativeReader.java ${package}/SplitRecords.java
     ${package}/ValueCopier.java
     ${package}/mapred/SplitscanTextInputFormat.java ${package}/mapreduce/SplitscanTextInputFormat.java
-    ${package}/mapreduce/SplitscanCombineTextInputFormat.java ${package}/tools/ReaderServer.java
+    ${package}/mapreduce/SplitscanCombineTextInputFormat.java
+    ${PROJECT_SOURCE_DIR}/bench/adapters/HadoopAdapter.java
   INCLUDE_JARS ${hadoop_jars})
 
 # add_jar() takes only resources that exist when CMake runs, so the libraries go in afterwards.

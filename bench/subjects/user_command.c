@@ -1,0 +1,170 @@
+/* The pass of a user's command. */
+#include "subjects/user_command.h"
+
+#include "common/messages.h"
+#include "subjects/path_parameter.h"
+#include "subjects/user_pass.h"
+#include "system/clock.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+typedef struct {
+    user_program *program;
+    const user_programs *settings;
+    bool has_expected_digest;
+    uint64_t expected_digest; /* of what `splitscan cat` prints */
+} command_state;
+
+/* Of all the runs of a pass. */
+typedef struct {
+    XXH64_state_t digest;
+    uint64_t bytes;
+    uint64_t count;
+} command_output;
+
+static uint64_t digest_records(const workload *work) {
+    char *line = NULL;
+    XXH64_state_t digest;
+    XXH64_reset(&digest, 0);
+    splitscan_options options = work->options;
+    options.backend = "read+scalar";
+    splitscan_error error;
+    splitscan_reader *reader = splitscan_reader_new(&options, &error);
+    die_on_error(&error);
+    for (size_t split = 0; split < splitscan_plan_split_count(work->plan); split++) {
+        splitscan_start_split(reader, work->plan, split, &error);
+        die_on_error(&error);
+        splitscan_iterator records = splitscan_iterate(reader, &error);
+        for (splitscan_record record; splitscan_next(&records, &record);) {
+            line = checked(realloc(line, record.length + 1));
+            memcpy(line, record.data, record.length);
+            line[record.length] = '\n';
+            XXH64_update(&digest, line, record.length + 1);
+        }
+        die_on_error(&error);
+    }
+    splitscan_close(reader);
+    free(line);
+    return XXH64_digest(&digest);
+}
+
+static bool add_first_word(const char *start_of_output, uint64_t *count) {
+    const char *word = start_of_output + strspn(start_of_output, " \t\r\n");
+    char *end;
+    *count += strtoull(word, &end, 10);
+    return isdigit((unsigned char)*word) && (!*end || isspace((unsigned char)*end));
+}
+
+static pass_outcome run_on_file(subject *self, const file_extent *file, command_output *output,
+                                splitscan_error *error) {
+    static char piece[128 * KIB];
+    const command_state *state = self->state;
+    user_program *program = state->program;
+    double seconds = timeout_for(state->settings->timeout, text_size_of(self->work, file));
+    double deadline = wall_clock() + seconds;
+    char *path = absolute_path(file->path);
+    shell_command_start(&program->shell, path);
+    free(path);
+
+    char start[64] = {0};
+    for (size_t kept = 0;;) {
+        ssize_t got = shell_command_read(&program->shell, piece, sizeof piece, deadline);
+        if (got == 0)
+            break;
+        if (got == SHELL_COMMAND_LATE) {
+            shell_command_close(&program->shell, 0);
+            return pass_fails(PASS_FAILED, error, "%s: it did not end in %g s; --timeout allows more time",
+                              file->path, seconds);
+        }
+        size_t more = MIN((size_t)got, sizeof start - 1 - kept);
+        memcpy(start + kept, piece, more);
+        kept += more;
+        output->bytes += (size_t)got;
+        if (state->settings->prints == PRINTS_RECORDS)
+            XXH64_update(&output->digest, piece, (size_t)got);
+    }
+
+    const command_end *end = &program->shell.end;
+    program->usage.cpu_seconds += end->usage.cpu_seconds;
+    program->usage.peak_bytes = MAX(program->usage.peak_bytes, end->usage.peak_bytes);
+    if (end->wait_status != 0) {
+        char *ending = shell_command_ending(&program->shell);
+        pass_fails(PASS_FAILED, error, "%s: it %s", file->path, ending);
+        free(ending);
+        return PASS_FAILED;
+    }
+    bool has_count = add_first_word(start, &output->count);
+    if (state->settings->prints == PRINTS_COUNT && !has_count)
+        return pass_fails(PASS_WRONG, error, "%s: its output starts with '%s', not with a count", file->path,
+                          start);
+    return PASS_RIGHT;
+}
+
+static pass_outcome check_count(const workload *work, uint64_t count, splitscan_error *error) {
+    uint64_t due = work->expected.records;
+    if (count == due)
+        return PASS_RIGHT;
+    bool misses_last_records = count < due && due - count <= work->extent_count;
+    return pass_fails(PASS_WRONG, error, "wrong answer: %" PRIu64 " records, not %" PRIu64 "%s", count, due,
+                      misses_last_records ? "; a last record counts without a terminator too" : "");
+}
+
+static pass_outcome check_records(const subject *self, const command_output *output, splitscan_error *error) {
+    command_state *state = self->state;
+    uint64_t due = self->work->expected.length_sum + self->work->expected.records;
+    if (output->bytes != due)
+        return pass_fails(PASS_WRONG, error,
+                          "wrong answer: it printed %" PRIu64 " bytes, where `splitscan cat` prints %" PRIu64,
+                          output->bytes, due);
+    /* The first pass, which finds it, is never timed. */
+    if (!state->has_expected_digest)
+        state->expected_digest = digest_records(self->work);
+    state->has_expected_digest = true;
+    if (XXH64_digest(&output->digest) != state->expected_digest)
+        return pass_fails(PASS_WRONG, error,
+                          "wrong answer: it printed other bytes than `splitscan cat` does");
+    return PASS_RIGHT;
+}
+
+static pass_outcome pass(subject *self, bool thorough, splitscan_error *error) {
+    (void)thorough;
+    const command_state *state = self->state;
+    const workload *work = self->work;
+    prints_kind prints = state->settings->prints;
+    if (prints != PRINTS_ANYTHING && work->data && work->options.delimiter)
+        return pass_fails(PASS_UNAVAILABLE, error, "a command is not told this dataset's delimiter");
+    if (!state->program->shell.supervisor) {
+        char *script = with_path_parameter(state->program->command);
+        shell_command_open(&state->program->shell, script, false);
+        free(script);
+    }
+    command_output output = {0};
+    XXH64_reset(&output.digest, 0);
+    pass_outcome outcome = PASS_RIGHT;
+    for (size_t i = 0; outcome == PASS_RIGHT && i < work->extent_count; i++)
+        outcome = run_on_file(self, &work->extents[i], &output, error);
+    if (outcome == PASS_RIGHT && prints == PRINTS_COUNT)
+        outcome = check_count(work, output.count, error);
+    if (outcome == PASS_RIGHT && prints == PRINTS_RECORDS)
+        outcome = check_records(self, &output, error);
+    return explain_outcome(work, outcome, error);
+}
+
+static subject_usage usage(subject *self) {
+    user_program *program = ((command_state *)self->state)->program;
+    subject_usage used = program->usage;
+    program->usage.peak_bytes = 0;
+    return used;
+}
+
+void add_user_command(subject_list *list, subject model, user_program *program,
+                      const user_programs *settings) {
+    command_state *state = checked(malloc(sizeof *state));
+    *state = (command_state){program, .settings = settings};
+    model.state = state;
+    model.usage = usage;
+    subject_add(list, &model, program->name, pass);
+}
