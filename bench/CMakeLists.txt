@@ -3,7 +3,7 @@ target_include_directories(splitscan_datasets PUBLIC ../datasets)
 target_link_libraries(splitscan_datasets PRIVATE splitscan_settings)
 
 # Each folder uses only those before it.
-foreach(folder system workload subjects analysis measure report commands)
+foreach(folder system workload subjects conformance analysis measure report commands adapters)
   add_subdirectory(${folder})
 endforeach()
 

@@ -11,4 +11,4 @@ add_library(bench_commands STATIC
   verify.c
   work_option.c
 )
-target_link_libraries(bench_commands PUBLIC bench_measure bench_report)
+target_link_libraries(bench_commands PUBLIC bench_conformance bench_measure bench_report)

@@ -4,3 +4,7 @@ foreach(script IN LISTS scripts)
   add_test(NAME ${name} COMMAND ${script} ${PROJECT_BINARY_DIR})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endforeach()
+
+add_executable(faulty_reader faulty_reader.c)
+target_link_libraries(faulty_reader PRIVATE splitscan_settings)
+set_target_properties(faulty_reader PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/adapters)
