@@ -73,6 +73,40 @@ TEST(a_regression_is_both_significant_and_large) {
     assert_int_equal(verdict_for(1.10, 1.04, 99), VERDICT_UNDECIDED);
 }
 
-RUN_TESTS(CASE(critical_values_match_the_printed_tables), CASE(quantiles_interpolate),
+TEST(a_row_passes_only_if_its_interval_excludes_the_threshold) {
+    assert_int_equal(verdict_for(1.045, 1.01, 0),
+                     VERDICT_UNDECIDED); /* surely slower, and perhaps by over 5% */
+    assert_int_equal(verdict_for(1.035, 1.01, 0), VERDICT_SLIGHTLY_SLOWER);
+    assert_int_equal(verdict_for(1.035, 1.01, 99), VERDICT_SAME); /* other rows make it no harder to pass */
+}
+
+/* In how many of 1,000 comparisons of 20 noisy rows the exit status is this one. The first row has the
+ * slowdown. */
+static size_t comparisons_ending_with(int status, double slowdown, double noise_size) {
+    size_t found = 0;
+    for (int trial = 0; trial < 1000; trial++) {
+        comparison all = {.threshold = 0.05};
+        for (char name[] = "a"; all.count < 20; name[0]++) {
+            judged_row *row = comparison_row(&all, name);
+            for (int i = 0; i < 12; i++)
+                add_pair(row, (all.count == 1 ? slowdown : 1) * noise(noise_size), 1);
+        }
+        for (size_t i = 0; i < all.count; i++)
+            judge_pairs(&all, &all.rows[i], 1);
+        found += summarise_comparison(&all).status == status;
+        comparison_free(&all);
+    }
+    return found;
+}
+
+/* About 10 and 50 are expected; the bounds allow for chance. */
+TEST(false_alarms_and_misses_are_as_rare_as_claimed) {
+    assert_in_range(comparisons_ending_with(1, 1, 0.2), 1, 28);
+    assert_in_range(comparisons_ending_with(0, 1.05, 0.01), 20, 85);
+}
+
+RUN_TESTS(CASE(a_row_passes_only_if_its_interval_excludes_the_threshold),
+          CASE(false_alarms_and_misses_are_as_rare_as_claimed),
+          CASE(critical_values_match_the_printed_tables), CASE(quantiles_interpolate),
           CASE(a_trimmed_mean_worked_out_in_full), CASE(intervals_cover_the_truth_as_often_as_they_claim),
           CASE(a_regression_is_both_significant_and_large))

@@ -1,7 +1,6 @@
 /* Turns pairs of rates into each row's verdict. */
 #include "analysis/verdict.h"
 
-#include "common/memory.h"
 #include "common/status.h"
 
 #include <stdlib.h>
@@ -22,40 +21,61 @@ void add_pair(judged_row *row, double old_rate, double new_rate) {
     *APPEND(row->new_rates, row->count) = new_rate;
 }
 
+void set_verdict(judged_row *row, verdict_kind verdict, const char *reason) {
+    free(row->reason);
+    row->verdict = verdict;
+    row->reason = reason ? checked(strdup(reason)) : NULL;
+}
+
 bool judge_absence(comparison *all, const char *name, const result_row *old_row, const result_row *new_row) {
     bool in_old = old_row && old_row->count;
     bool in_new = new_row && new_row->count;
-    if (new_row && new_row->wrong)
-        comparison_row(all, name)->verdict = VERDICT_WRONG;
-    else if (in_old != in_new)
-        comparison_row(all, name)->verdict = in_old ? VERDICT_VANISHED : VERDICT_ADDED;
-    return !in_old || !in_new || new_row->wrong;
+    bool is_wrong = new_row && new_row->wrong;
+    if (in_old && in_new && !is_wrong)
+        return false;
+    verdict_kind verdict = is_wrong ? VERDICT_WRONG
+                           : in_old ? VERDICT_VANISHED
+                           : in_new ? VERDICT_ADDED
+                                    : VERDICT_UNAVAILABLE;
+    const result_row *absent = verdict == VERDICT_ADDED ? old_row : new_row;
+    set_verdict(comparison_row(all, name), verdict, absent ? absent->problem : NULL);
+    return true;
 }
 
 bool has_figures(const judged_row *row) {
-    return row->count && row->verdict != VERDICT_WRONG && row->verdict != VERDICT_VANISHED &&
-           row->verdict != VERDICT_ADDED;
+    return row->count && (row->verdict <= VERDICT_SLIGHTLY_SLOWER || row->verdict == VERDICT_UNDECIDED ||
+                          row->verdict == VERDICT_REGRESSION);
+}
+
+/* An interval that leaves this chance on each side. */
+static interval slowdown_with(const judged_row *row, double chance) {
+    return paired_ratio(row->old_rates, row->new_rates, row->count, 1 - 2 * chance);
 }
 
 void judge_pairs(const comparison *all, judged_row *row, size_t looks) {
     if (!has_figures(row))
         return;
-    /* Bonferroni's correction. */
-    double confidence = 1 - FALSE_ALARM_RATE / (double)(all->count * looks);
-    interval slowdown = paired_ratio(row->old_rates, row->new_rates, row->count, confidence);
-    row->slowdown = slowdown;
+    /* The divisions are Bonferroni's correction. */
+    interval wide = slowdown_with(row, FALSE_ALARM_RATE / (double)(all->count * looks));
+    interval narrow = slowdown_with(row, MISS_RATE / (double)looks);
+    row->slowdown = (interval){wide.estimate, wide.low, narrow.high};
     double limit = 1 + all->threshold;
-    if (slowdown.low > 1)
-        row->verdict = slowdown.estimate > limit ? VERDICT_REGRESSION : VERDICT_SLIGHTLY_SLOWER;
-    else if (slowdown.high >= limit)
-        row->verdict = VERDICT_UNDECIDED;
+    if (narrow.high < limit)
+        row->verdict = wide.low > 1 ? VERDICT_SLIGHTLY_SLOWER : wide.high < 1 ? VERDICT_FASTER : VERDICT_SAME;
     else
-        row->verdict = slowdown.high < 1 ? VERDICT_FASTER : VERDICT_SAME;
+        row->verdict = wide.low > 1 && wide.estimate > limit ? VERDICT_REGRESSION : VERDICT_UNDECIDED;
 }
 
 bool is_open(const comparison *all, const judged_row *row) {
     return row->verdict == VERDICT_UNDECIDED ||
-           (row->verdict == VERDICT_SLIGHTLY_SLOWER && row->slowdown.high >= 1 + all->threshold);
+           (row->verdict == VERDICT_REGRESSION && row->slowdown.low <= 1 + all->threshold);
+}
+
+bool has_surely_failed(const comparison *all) {
+    for (const judged_row *row = all->rows; row < all->rows + all->count; row++)
+        if (row->verdict >= VERDICT_REGRESSION && !is_open(all, row))
+            return true;
+    return false;
 }
 
 comparison_summary summarise_comparison(const comparison *all) {
@@ -74,6 +94,7 @@ comparison_summary summarise_comparison(const comparison *all) {
 void comparison_free(comparison *all) {
     for (judged_row *row = all->rows; row < all->rows + all->count; row++) {
         free(row->name);
+        free(row->reason);
         free(row->old_rates);
         free(row->new_rates);
     }

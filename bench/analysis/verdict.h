@@ -5,15 +5,19 @@
 #include "analysis/statistics.h"
 
 #define DEFAULT_THRESHOLD 0.05
-/* The chance that any interval of a whole comparison misses its true value. */
-#define FALSE_ALARM_RATE 0.05
+/* The chance that the lower bound of any row, at any look, is above its true value. */
+#define FALSE_ALARM_RATE 0.01
+/* The chance that the upper bound of one row, at any look, is below its true value. One slow row is enough to
+ * keep a comparison from passing, so this need not be shared among the rows. */
+#define MISS_RATE 0.05
 
 typedef enum {
     VERDICT_SAME,
     VERDICT_FASTER,
-    VERDICT_SLIGHTLY_SLOWER, /* significant, but within the threshold */
+    VERDICT_SLIGHTLY_SLOWER, /* the interval lies between no change and the threshold */
     VERDICT_ADDED,
-    VERDICT_UNDECIDED, /* the interval holds both no change and the threshold */
+    VERDICT_UNAVAILABLE, /* on both sides */
+    VERDICT_UNDECIDED,
     VERDICT_REGRESSION,
     VERDICT_WRONG,
     VERDICT_VANISHED
@@ -26,6 +30,7 @@ typedef struct {
     size_t count;
     interval slowdown; /* the new time over the old */
     verdict_kind verdict;
+    char *reason; /* for a verdict that the figures do not explain; or NULL */
 } judged_row;
 
 typedef struct {
@@ -37,6 +42,8 @@ typedef struct {
 /* Finds the row, or adds it as undecided. */
 judged_row *comparison_row(comparison *all, const char *name);
 void add_pair(judged_row *row, double old_rate, double new_rate);
+/* Copies the reason, which may be NULL. */
+void set_verdict(judged_row *row, verdict_kind verdict, const char *reason);
 
 /* Gives the verdict that needs no statistics, if the row lacks a figure on either side. NULL stands for a
  * side that does not have it. Returns false if both sides have figures. */
@@ -47,6 +54,8 @@ bool has_figures(const judged_row *row);
 void judge_pairs(const comparison *all, judged_row *row, size_t looks);
 /* Whether more pairs could still change if the row passes. */
 bool is_open(const comparison *all, const judged_row *row);
+/* Whether a row has failed, and more pairs could not change that. */
+bool has_surely_failed(const comparison *all);
 
 typedef struct {
     size_t compared; /* rows with figures */

@@ -11,18 +11,22 @@ static void print_row(const judged_row *row, int width) {
                                         [VERDICT_FASTER] = "faster",
                                         [VERDICT_SLIGHTLY_SLOWER] = "slower, within the threshold",
                                         [VERDICT_ADDED] = "new",
+                                        [VERDICT_UNAVAILABLE] = "n/a",
                                         [VERDICT_UNDECIDED] = "NO VERDICT",
                                         [VERDICT_REGRESSION] = "REGRESSION",
                                         [VERDICT_WRONG] = "WRONG ANSWER OR FAILURE",
                                         [VERDICT_VANISHED] = "VANISHED"};
     char *name = printable(row->name);
     if (has_figures(row))
-        printf("%-*s %9.3f %9.3f %8.3f  [%.3f, %.3f] %5zu  %s\n", width, name,
+        printf("%-*s %9.3f %9.3f %8.3f  [%.3f, %.3f] %5zu  %s", width, name,
                quantile(row->old_rates, row->count, 0.5) / 1e9,
                quantile(row->new_rates, row->count, 0.5) / 1e9, row->slowdown.estimate, row->slowdown.low,
                row->slowdown.high, row->count, words[row->verdict]);
     else
-        printf("%-*s %50s  %s\n", width, name, "", words[row->verdict]);
+        printf("%-*s %50s  %s", width, name, "", words[row->verdict]);
+    char *reason = printable(row->reason ? row->reason : "");
+    printf("%s%s\n", *reason ? ": " : "", reason);
+    free(reason);
     free(name);
 }
 
@@ -40,10 +44,10 @@ void print_verdicts(const comparison *all) {
         printf("\nFAIL: %zu of %zu rows are over %g%% slower, wrong or gone.\n", summary.failed, all->count,
                percent);
     else if (summary.undecided)
-        printf("\nNO VERDICT: %zu of %zu rows are too noisy to tell no change from %g%% slower.\n",
-               summary.undecided, all->count, percent);
+        printf("\nNO VERDICT: %zu of %zu rows may or may not be over %g%% slower.\n", summary.undecided,
+               all->count, percent);
     else if (!summary.compared)
-        printf("\nNO VERDICT: no backend has a figure on both sides.\n");
+        printf("\nNO VERDICT: no row has a figure on both sides.\n");
     else
         printf("\nPASS: none of %zu rows is over %g%% slower.\n", summary.compared, percent);
 }
