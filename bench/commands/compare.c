@@ -83,19 +83,40 @@ static double drift(const run_results *old_run, const run_results *new_run, cons
     return ceilings > 0 ? exp(log_sum / ceilings) : 1;
 }
 
-static void pair_rows(comparison *all, const run_results *old_run, const run_results *new_run) {
+static bool is_judged(const result_row *row) {
+    return row->role == ROLE_BACKEND || row->role == ROLE_USER;
+}
+
+static comparison compare_rows(const run_results *old_run, const run_results *new_run, double threshold,
+                               bool adjusts) {
+    comparison all = {.threshold = threshold};
     for (const result_row *was = old_run->rows; was < old_run->rows + old_run->row_count; was++) {
         const result_row *is = results_row(new_run, id_of_row(was));
-        if (was->role != ROLE_BACKEND || judge_absence(all, was->name, was, is))
+        bool has_pairs = is_judged(was) && !judge_absence(&all, was->name, was, is);
+        if (!has_pairs)
             continue;
-        judged_row *row = comparison_row(all, was->name);
-        double machine_speed = drift(old_run, new_run, was);
+        judged_row *row = comparison_row(&all, was->name);
+        double machine_speed = adjusts ? drift(old_run, new_run, was) : 1;
         for (size_t i = 0; i < MIN(was->count, is->count); i++)
             add_pair(row, was->rates[i], is->rates[i] / machine_speed);
     }
     for (const result_row *is = new_run->rows; is < new_run->rows + new_run->row_count; is++)
-        if (is->role == ROLE_BACKEND && !results_row(old_run, id_of_row(is)))
-            judge_absence(all, is->name, NULL, is);
+        if (is_judged(is) && !results_row(old_run, id_of_row(is)))
+            judge_absence(&all, is->name, NULL, is);
+    for (size_t i = 0; i < all.count; i++)
+        judge_pairs(&all, &all.rows[i], 1);
+    return all;
+}
+
+/* The ceilings vary by themselves, so a regression must show both with and without them. */
+static comparison compare_runs(const run_results *old_run, const run_results *new_run, double threshold) {
+    comparison adjusted = compare_rows(old_run, new_run, threshold, true);
+    comparison raw = compare_rows(old_run, new_run, threshold, false);
+    for (size_t i = 0; i < adjusted.count; i++)
+        if (adjusted.rows[i].verdict == VERDICT_REGRESSION && raw.rows[i].verdict != VERDICT_REGRESSION)
+            set_verdict(&adjusted.rows[i], VERDICT_UNDECIDED, "a regression only after the adjustment");
+    comparison_free(&raw);
+    return adjusted;
 }
 
 int compare_command(int argc, char **argv) {
@@ -107,10 +128,7 @@ int compare_command(int argc, char **argv) {
     run_results new_run = results_load(request.paths[1]);
     int status = STATUS_NO_VERDICT;
     if (are_comparable(&old_run, &new_run)) {
-        comparison all = {.threshold = request.threshold};
-        pair_rows(&all, &old_run, &new_run);
-        for (size_t i = 0; i < all.count; i++)
-            judge_pairs(&all, &all.rows[i], 1);
+        comparison all = compare_runs(&old_run, &new_run, request.threshold);
         printf("The new rates are adjusted for the drift of the ceilings beside them.\n\n");
         print_verdicts(&all);
         status = summarise_comparison(&all).status;

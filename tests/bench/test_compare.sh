@@ -25,6 +25,12 @@ test_compare() {
     refuses 3 'the datasets differ: log' splitscan-bench compare "$old" other.json
 }
 
+test_faster_ceilings_alone_are_no_regression() {
+    scaled "$stored/format-1.json" ceiling: 1.2 >new.json
+    ends_with 3 splitscan-bench compare "$stored/format-1.json" new.json
+    contains "$(grep log/auto out)" 'NO VERDICT: a regression only after the adjustment'
+}
+
 test_damaged_and_foreign_results() {
     local old=$stored/format-1.json
     head -c 900 "$old" >cut.json
