@@ -137,6 +137,21 @@ TEST(reserved_fields_must_be_zero) {
     splitscan_plan_free(plan);
 }
 
-RUN_TESTS(CASE(reserved_fields_must_be_zero), CASE(output_is_the_same_for_any_number_of_threads),
+TEST(progress_and_cancellation_go_on_while_records_are_skipped) {
+    shell("yes too-long | head -c 32M >skipped");
+    splitscan_options options = splitscan_default_options();
+    options.threads = 1;
+    options.max_line_length = 3;
+    splitscan_plan *plan = splitscan_plan_paths((const char *[]){"skipped"}, 1, &options, &error);
+    job_log log = {.cancel_in_progress = true};
+    splitscan_run(plan, &(splitscan_job){&log, sizeof(size_t), on_batch, .on_progress = on_progress},
+                  &options, NULL, &error);
+    assert_error(&error, SPLITSCAN_CANCELLED, "cancelled", "");
+    assert_in_range(log.last_done, 1, 8 * MIB);
+    splitscan_plan_free(plan);
+}
+
+RUN_TESTS(CASE(progress_and_cancellation_go_on_while_records_are_skipped), CASE(reserved_fields_must_be_zero),
+          CASE(output_is_the_same_for_any_number_of_threads),
           CASE(one_split_keeps_all_threads_busy_and_progress_adds_up), CASE(a_callback_can_cancel),
           CASE(an_ordered_job_delivers_all_before_its_first_failure))

@@ -103,7 +103,7 @@ TEST(every_pair_of_cuts_at_small_buffer_sizes) {
     }
 }
 
-/* Pieces of the delimiter, runs of it and plain stretches, so that overlaps and near misses abound. */
+/* Pieces of the delimiter, runs of it and plain text, so that overlaps and near misses abound. */
 static text tricky_text(text delimiter, size_t size) {
     text pattern = delimiter.data ? delimiter : LITERAL("\r\n");
     text content = {0};
@@ -322,6 +322,8 @@ TEST(bad_arguments_are_named) {
     }
     write_file("five", LITERAL("12345"));
     splitscan_reader *reader = splitscan_reader_new(NULL, &error);
+    assert_null(splitscan_read(reader, &error));
+    assert_error(&error, SPLITSCAN_ERROR_ARGUMENT, "no input", "start it");
     splitscan_start_file(reader, "five", 3, 3, &error);
     assert_null(splitscan_read(reader, &error));
     assert_error(&error, SPLITSCAN_ERROR_ARGUMENT, "five", "does not lie within");

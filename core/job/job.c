@@ -1,13 +1,14 @@
 /* Parallel jobs: workers take tasks in plan order, each with a reader of its own. */
-#include "job/tasks.h"
 #include "plugin/options.h"
+#include "tasks.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define NO_TASK SIZE_MAX
-#define BATCHES_PER_REPORT 256
+/* A step scans at most 16 KiB, so this is every few megabytes. */
+#define STEPS_PER_REPORT 256
 #define CACHE_LINE ((size_t)128)
 
 typedef struct job_run job_run;
@@ -17,38 +18,41 @@ typedef struct {
     job_run *run;
     pthread_t thread;
     splitscan_reader *reader;
-    crew_member *member;
-    size_t task;                 /* its number; guarded by the crew's lock */
+    queue_member *member;
+    size_t task;             /* its number */
+    atomic_bool is_earliest; /* every task before its own has ended */
+    atomic_bool must_stop;
     splitscan_progress reported; /* of that task */
 } job_worker;
 
 struct job_run {
     const splitscan_job *job;
-    work_crew crew; /* its lock guards the dealer, the task numbers and the error */
-    task_dealer dealer;
-    size_t tasks_dealt;
+    work_queue queue;
     job_worker *workers;
     size_t worker_count;
-    atomic_size_t stop_from; /* tasks from this number on must stop */
+
+    pthread_mutex_t lock; /* guards this group, and each worker's task number */
+    task_list tasks;
+    size_t tasks_started;
+    atomic_size_t tasks_running;
     splitscan_error *error;
+
     pthread_mutex_t progress_lock;
     splitscan_progress progress;
 };
 
-static bool must_stop(const job_worker *worker) {
-    return worker->task >= atomic_load_explicit(&worker->run->stop_from, memory_order_relaxed);
-}
-
-/* Records why the worker's task ended early, unless a task that counts for more has done so. */
+/* Records why the worker's task ended early, unless it was itself told to stop. In an ordered job the tasks
+ * before it go on. */
 static void stop_job(job_worker *worker, const splitscan_error *error) {
     job_run *run = worker->run;
-    pthread_mutex_lock(&run->crew.lock);
-    if (!must_stop(worker)) {
+    pthread_mutex_lock(&run->lock);
+    if (!worker->must_stop) {
         *run->error = *error;
-        run->stop_from = run->job->ordered ? worker->task : 0;
-        pthread_cond_broadcast(&run->crew.changed);
+        for (size_t i = 0; i < run->worker_count; i++)
+            if (!run->job->ordered || run->workers[i].task >= worker->task)
+                run->workers[i].must_stop = true;
     }
-    pthread_mutex_unlock(&run->crew.lock);
+    pthread_mutex_unlock(&run->lock);
 }
 
 static bool report_progress(job_worker *worker) {
@@ -63,54 +67,49 @@ static bool report_progress(job_worker *worker) {
     return go_on;
 }
 
-static bool is_earliest(const job_worker *worker) {
-    for (size_t i = 0; i < worker->run->worker_count; i++)
-        if (worker->run->workers[i].task < worker->task)
-            return false;
-    return true;
+static bool has_turn_or_must_stop(void *context) {
+    const job_worker *worker = context;
+    return worker->is_earliest || worker->must_stop;
 }
 
 bool splitscan_wait_turn(splitscan_worker *public) {
     job_worker *worker = (job_worker *)public;
-    work_crew *crew = &worker->run->crew;
-    pthread_mutex_lock(&crew->lock);
-    crew->busy--;
-    while (!must_stop(worker) && !is_earliest(worker))
-        crew_help_or_wait(worker->member);
-    crew->busy++;
-    pthread_mutex_unlock(&crew->lock);
-    return !must_stop(worker);
+    if (!has_turn_or_must_stop(worker))
+        queue_work_until(worker->member, has_turn_or_must_stop, worker);
+    return !worker->must_stop;
 }
 
-/* False if a callback cancelled the job, or it was stopped. */
+/* False if a callback cancelled the job, or it was stopped. It goes by steps, not by batches, so that it also
+ * reports and stops while records are skipped. */
 static bool deliver_batches(job_worker *worker, splitscan_error *error) {
     const splitscan_job *job = worker->run->job;
-    const splitscan_batch *batch;
-    for (size_t batches = 1; (batch = splitscan_read(worker->reader, error)); batches++) {
-        if (must_stop(worker) || !job->on_batch(&worker->public, batch))
+    for (size_t steps = 1;; steps++) {
+        const splitscan_batch *batch = reader_step(worker->reader, error);
+        if (!batch)
+            return true;
+        if (worker->must_stop || (batch->count && !job->on_batch(&worker->public, batch)))
             return false;
-        if (batches % BATCHES_PER_REPORT == 0 && !report_progress(worker))
+        if (steps % STEPS_PER_REPORT == 0 && !report_progress(worker))
             return false;
     }
-    return true;
 }
 
-static bool reads_standard_input(const splitscan_plan *plan, plan_stretch task) {
+static bool reads_standard_input(const splitscan_plan *plan, plan_part task) {
     for (size_t i = task.first; i <= task.last; i++)
         if (is_standard_input(plan->files[plan->ranges[i].file].path))
             return true;
     return false;
 }
 
-static void run_task(job_worker *worker, plan_stretch task) {
+static void run_task(job_worker *worker, plan_part task) {
     const splitscan_job *job = worker->run->job;
-    const splitscan_plan *plan = worker->run->dealer.plan;
+    const splitscan_plan *plan = worker->run->tasks.plan;
     /* Standard input may be named twice, and two readers at once would tear its records. */
     if (reads_standard_input(plan, task) && !splitscan_wait_turn(&worker->public))
         return;
     splitscan_error error;
     worker->reported = (splitscan_progress){0};
-    reader_start_stretch(worker->reader, plan, task, &error);
+    reader_start_part(worker->reader, plan, task, &error);
     bool go_on = deliver_batches(worker, &error) &&
                  (!job->on_task_end || job->on_task_end(&worker->public)) && report_progress(worker);
     if (!go_on && !error.status)
@@ -119,46 +118,64 @@ static void run_task(job_worker *worker, plan_stretch task) {
         stop_job(worker, &error);
 }
 
-static bool has_running_task(const job_run *run) {
-    for (size_t i = 0; i < run->worker_count; i++)
-        if (run->workers[i].task != NO_TASK)
-            return true;
-    return false;
+static void mark_earliest(job_run *run) {
+    job_worker *earliest = run->workers;
+    for (size_t i = 1; i < run->worker_count; i++)
+        if (run->workers[i].task < earliest->task)
+            earliest = &run->workers[i];
+    earliest->is_earliest = earliest->task != NO_TASK;
+}
+
+/* Ends the worker's task, if it has one, and gives it the next. False when there is none. */
+static bool change_task(job_worker *worker, plan_part *task) {
+    job_run *run = worker->run;
+    pthread_mutex_lock(&run->lock);
+    bool had_task = worker->task != NO_TASK;
+    bool has_task = !run->error->status && tasks_next(&run->tasks, task);
+    worker->task = has_task ? run->tasks_started++ : NO_TASK;
+    worker->is_earliest = false;
+    run->tasks_running += (size_t)(has_task - had_task);
+    mark_earliest(run);
+    pthread_mutex_unlock(&run->lock);
+    queue_wake(&run->queue);
+    return has_task;
+}
+
+static bool all_tasks_ended(void *run) {
+    return ((job_run *)run)->tasks_running == 0;
 }
 
 static void *work(void *argument) {
     job_worker *worker = argument;
-    job_run *run = worker->run;
-    work_crew *crew = &run->crew;
-    pthread_mutex_lock(&crew->lock);
-    crew->size++;
-    for (plan_stretch task; run->stop_from == NO_TASK && dealer_next(&run->dealer, &task);) {
-        worker->task = run->tasks_dealt++;
-        crew->busy++;
-        pthread_mutex_unlock(&crew->lock);
+    queue_join(&worker->run->queue);
+    for (plan_part task; change_task(worker, &task);)
         run_task(worker, task);
-        pthread_mutex_lock(&crew->lock);
-        crew->busy--;
-        worker->task = NO_TASK;
-        pthread_cond_broadcast(&crew->changed);
-    }
-    while (has_running_task(run))
-        crew_help_or_wait(worker->member);
-    pthread_mutex_unlock(&crew->lock);
+    queue_work_until(worker->member, all_tasks_ended, worker->run);
     return NULL;
 }
 
-static bool equip_worker(job_run *run, job_worker *worker, const splitscan_options *options) {
+static bool add_worker(job_run *run, const splitscan_options *options) {
+    job_worker *worker = &run->workers[run->worker_count++];
     *worker = (job_worker){.public.context = run->job->context, .run = run, .task = NO_TASK};
     /* Whole cache lines, so that no two threads write to the same one. */
     size_t state_size = roundup(MAX(run->job->state_size, 1), CACHE_LINE);
-    if (state_size < run->job->state_size || !(worker->public.state = aligned_alloc(CACHE_LINE, state_size)))
+    worker->public.state = state_size < run->job->state_size ? NULL : aligned_alloc(CACHE_LINE, state_size);
+    if (!worker->public.state)
         return FAIL_MEMORY(run->error);
     memset(worker->public.state, 0, state_size);
-    if (!(worker->reader = splitscan_reader_new(options, run->error)))
+    worker->reader = splitscan_reader_new(options, run->error);
+    if (!worker->reader)
         return false;
-    worker->member = reader_join_crew(worker->reader, &run->crew);
+    worker->member = reader_join_queue(worker->reader, &run->queue);
     return true;
+}
+
+static bool add_workers(job_run *run, const splitscan_options *options) {
+    run->workers = allocate(run->tasks.threads, sizeof *run->workers, run->error);
+    bool ready = run->workers;
+    while (ready && run->worker_count < run->tasks.threads)
+        ready = add_worker(run, options);
+    return ready;
 }
 
 static void run_workers(job_run *run) {
@@ -173,30 +190,33 @@ static void run_workers(job_run *run) {
         run->job->on_worker_end(&run->workers[i].public);
 }
 
+static bool check_job(const splitscan_job *job, splitscan_error *error) {
+    if (!job->on_batch)
+        return FAIL(error, ARGUMENT, "the job has no on_batch callback");
+    return check_reserved(job->reserved, COUNT_OF(job->reserved), "job", error);
+}
+
 splitscan_status splitscan_run(const splitscan_plan *plan, const splitscan_job *job,
                                const splitscan_options *options, splitscan_progress *totals,
                                splitscan_error *error) {
     splitscan_options chosen;
-    if (!options_take(options, &chosen, error) ||
-        !check_reserved(job->reserved, COUNT_OF(job->reserved), "job", error))
-        return error->status;
-    job_run run = {
-        .job = job, .stop_from = NO_TASK, .error = error, .progress_lock = PTHREAD_MUTEX_INITIALIZER};
-    crew_init(&run.crew);
-    bool ready = (job->on_batch || FAIL(error, ARGUMENT, "the job has no on_batch callback")) &&
-                 dealer_init(&run.dealer, plan, job, &chosen, error) &&
-                 (run.workers = allocate(run.dealer.threads, sizeof *run.workers, error));
-    run.progress.bytes_total = run.dealer.total_bytes;
-    while (ready && run.worker_count < run.dealer.threads)
-        ready = equip_worker(&run, &run.workers[run.worker_count++], &chosen);
+    job_run run = {.job = job,
+                   .lock = PTHREAD_MUTEX_INITIALIZER,
+                   .error = error,
+                   .progress_lock = PTHREAD_MUTEX_INITIALIZER};
+    queue_init(&run.queue);
+    bool ready = options_take(options, &chosen, error) && check_job(job, error) &&
+                 tasks_init(&run.tasks, plan, job, &chosen, error) && add_workers(&run, &chosen);
+    run.progress.bytes_total = run.tasks.total_bytes;
     if (ready)
         run_workers(&run);
-    for (size_t i = 0; run.workers && i < run.worker_count; i++) {
+    for (size_t i = 0; i < run.worker_count; i++) {
         splitscan_close(run.workers[i].reader);
         free(run.workers[i].public.state);
     }
     free(run.workers);
-    crew_destroy(&run.crew);
+    queue_destroy(&run.queue);
+    pthread_mutex_destroy(&run.lock);
     pthread_mutex_destroy(&run.progress_lock);
     if (totals)
         *totals = run.progress;

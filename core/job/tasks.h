@@ -15,9 +15,9 @@ typedef struct {
     int64_t largest_task;
     uint64_t total_bytes;
     unsigned threads; /* no more than there is work for */
-} task_dealer;
+} task_list;
 
-bool dealer_init(task_dealer *dealer, const splitscan_plan *plan, const splitscan_job *job,
-                 const splitscan_options *options, splitscan_error *error);
+bool tasks_init(task_list *tasks, const splitscan_plan *plan, const splitscan_job *job,
+                const splitscan_options *options, splitscan_error *error);
 /* False when none is left. */
-bool dealer_next(task_dealer *dealer, plan_stretch *task);
+bool tasks_next(task_list *tasks, plan_part *task);

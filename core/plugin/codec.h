@@ -8,7 +8,7 @@ typedef struct {
     byte_cursor *compressed; /* holds the head of the file, or stands at `start` */
     int64_t start;           /* of the split; the text's position 0 is the first block from there on */
     int64_t likely_end;
-    crew_member *member; /* for sharing work among the threads of a job */
+    queue_member *member; /* for sharing work among the threads of a job */
 } codec_input;
 
 typedef struct {

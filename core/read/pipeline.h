@@ -12,7 +12,7 @@ typedef struct {
 typedef struct {
     backend_choice backend;
     codec_choice codec_option;
-    crew_member member;
+    queue_member member;
 
     byte_input input;
     source_slot chosen; /* the backend's own, for regular files */

@@ -10,8 +10,9 @@
 #include <string.h>
 
 typedef enum {
-    READER_IDLE,
+    READER_UNSTARTED,
     READER_READING,
+    READER_ENDED,
     READER_FAILED
 } reader_state;
 
@@ -29,7 +30,7 @@ struct splitscan_reader {
     char *own_path;
 
     const splitscan_plan *plan; /* NULL for a split made by hand */
-    plan_stretch stretch;
+    plan_part part;
     size_t range; /* the index in the plan of the one being read */
     scan_memo memo;
 
@@ -97,8 +98,8 @@ splitscan_status splitscan_backend_probe(const splitscan_options *options, split
     return error->status;
 }
 
-crew_member *reader_join_crew(splitscan_reader *reader, work_crew *crew) {
-    reader->pipeline.member.crew = crew;
+queue_member *reader_join_queue(splitscan_reader *reader, work_queue *queue) {
+    reader->pipeline.member.queue = queue;
     return &reader->pipeline.member;
 }
 
@@ -139,14 +140,14 @@ static bool start_range(splitscan_reader *reader, int64_t likely_end, int64_t kn
     return cutter_start_later(cutter, pipeline->codec ? -UNBOUNDED : known, error);
 }
 
-static int64_t stretch_range_end(const splitscan_reader *reader, size_t index) {
+static int64_t part_range_end(const splitscan_reader *reader, size_t index) {
     const planned_range *range = &reader->plan->ranges[index];
-    return index == reader->stretch.last ? reader->stretch.end : range->start + range->length;
+    return index == reader->part.last ? reader->part.end : range->start + range->length;
 }
 
 static bool continues_file(const splitscan_reader *reader, size_t index) {
     const planned_range *ranges = reader->plan->ranges;
-    return index > reader->stretch.first && index <= reader->stretch.last &&
+    return index > reader->part.first && index <= reader->part.last &&
            ranges[index].file == ranges[index - 1].file;
 }
 
@@ -155,8 +156,8 @@ static bool start_planned_range(splitscan_reader *reader, size_t index, splitsca
     const planned_file *file = &reader->plan->files[range->file];
     record_cutter *cutter = &reader->cutter;
     reader->range = index;
-    reader->start = index == reader->stretch.first ? reader->stretch.start : range->start;
-    reader->end = stretch_range_end(reader, index);
+    reader->start = index == reader->part.first ? reader->part.start : range->start;
+    reader->end = part_range_end(reader, index);
     cutter->batch.path = file->path;
     cutter->batch.split = range->split;
     /* The cutter stops exactly where the next range's records begin, so it can simply go on. */
@@ -175,20 +176,20 @@ static bool start_planned_range(splitscan_reader *reader, size_t index, splitsca
     const scan_memo *memo = &reader->memo;
     bool remembered = memo->plan_serial == reader->plan->serial && memo->file == range->file &&
                       memo->position <= reader->start;
-    return start_range(reader, last == index ? reader->end : stretch_range_end(reader, last),
+    return start_range(reader, last == index ? reader->end : part_range_end(reader, last),
                        remembered ? memo->position : -UNBOUNDED, error);
 }
 
-splitscan_status reader_start_stretch(splitscan_reader *reader, const splitscan_plan *plan,
-                                      plan_stretch stretch, splitscan_error *error) {
+splitscan_status reader_start_part(splitscan_reader *reader, const splitscan_plan *plan, plan_part part,
+                                   splitscan_error *error) {
     reset(reader, error);
     reader->plan = plan;
-    reader->stretch = stretch;
-    for (size_t i = stretch.first; i <= stretch.last; i++) {
-        int64_t start = i == stretch.first ? stretch.start : plan->ranges[i].start;
-        reader->progress.bytes_total += (uint64_t)(stretch_range_end(reader, i) - start);
+    reader->part = part;
+    for (size_t i = part.first; i <= part.last; i++) {
+        int64_t start = i == part.first ? part.start : plan->ranges[i].start;
+        reader->progress.bytes_total += (uint64_t)(part_range_end(reader, i) - start);
     }
-    return start_planned_range(reader, stretch.first, error) ? SPLITSCAN_OK : fail_reader(reader, error);
+    return start_planned_range(reader, part.first, error) ? SPLITSCAN_OK : fail_reader(reader, error);
 }
 
 splitscan_status splitscan_start_split(splitscan_reader *reader, const splitscan_plan *plan, size_t split,
@@ -196,11 +197,10 @@ splitscan_status splitscan_start_split(splitscan_reader *reader, const splitscan
     reset(reader, error);
     if (!plan_check_splits(plan, split, 1, error))
         return fail_reader(reader, error);
-    plan_stretch stretch = {.first = plan_first_range(plan, split),
-                            .last = plan_first_range(plan, split + 1) - 1};
-    stretch.start = plan->ranges[stretch.first].start;
-    stretch.end = plan->ranges[stretch.last].start + plan->ranges[stretch.last].length;
-    return reader_start_stretch(reader, plan, stretch, error);
+    plan_part part = {.first = plan_first_range(plan, split), .last = plan_first_range(plan, split + 1) - 1};
+    part.start = plan->ranges[part.first].start;
+    part.end = plan->ranges[part.last].start + plan->ranges[part.last].length;
+    return reader_start_part(reader, plan, part, error);
 }
 
 static bool name_input(splitscan_reader *reader, const char *path, splitscan_error *error) {
@@ -270,10 +270,10 @@ static bool finish_range(splitscan_reader *reader, splitscan_error *error) {
     if (reader->plan)
         reader->memo = (scan_memo){reader->plan->serial, reader->plan->ranges[reader->range].file,
                                    reader->cutter.scan_start};
-    if (reader->plan && reader->range < reader->stretch.last)
+    if (reader->plan && reader->range < reader->part.last)
         return start_planned_range(reader, reader->range + 1, error);
     pipeline_disconnect(&reader->pipeline);
-    reader->state = READER_IDLE;
+    reader->state = READER_ENDED;
     return true;
 }
 
@@ -287,17 +287,24 @@ static bool advance(splitscan_reader *reader, splitscan_error *error) {
     return cutter_step(cutter, error) && pipeline_check(&reader->pipeline, false, error);
 }
 
-const splitscan_batch *splitscan_read(splitscan_reader *reader, splitscan_error *error) {
-    error_clear(error);
-    while (reader->state == READER_READING) {
-        if (!advance(reader, error))
-            fail_reader(reader, error);
-        else if (reader->cutter.batch.count)
-            return &reader->cutter.batch;
-    }
+const splitscan_batch *reader_step(splitscan_reader *reader, splitscan_error *error) {
+    if (reader->state == READER_READING && !advance(reader, error))
+        fail_reader(reader, error);
+    if (reader->state == READER_UNSTARTED)
+        (void)FAIL(error, ARGUMENT,
+                   "the reader has no input: start it on a file, a split, memory or a callback");
     if (reader->state == READER_FAILED)
         *error = reader->failure;
-    return NULL;
+    return reader->state == READER_READING ? &reader->cutter.batch : NULL;
+}
+
+const splitscan_batch *splitscan_read(splitscan_reader *reader, splitscan_error *error) {
+    error_clear(error);
+    const splitscan_batch *batch;
+    do
+        batch = reader_step(reader, error);
+    while (batch && batch->count == 0);
+    return batch;
 }
 
 splitscan_progress splitscan_reader_progress(const splitscan_reader *reader) {

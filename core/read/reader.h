@@ -10,8 +10,10 @@ typedef struct {
     size_t last;
     int64_t start; /* in the first range's file */
     int64_t end;   /* in the last range's file */
-} plan_stretch;
+} plan_part;
 
-crew_member *reader_join_crew(splitscan_reader *reader, work_crew *crew);
-splitscan_status reader_start_stretch(splitscan_reader *reader, const splitscan_plan *plan,
-                                      plan_stretch stretch, splitscan_error *error);
+queue_member *reader_join_queue(splitscan_reader *reader, work_queue *queue);
+splitscan_status reader_start_part(splitscan_reader *reader, const splitscan_plan *plan, plan_part part,
+                                   splitscan_error *error);
+/* As splitscan_read(), but it returns after a little work, with a batch whose count may be 0. */
+const splitscan_batch *reader_step(splitscan_reader *reader, splitscan_error *error);

@@ -1,77 +1,113 @@
+/* The queue, under a lock of its own. */
 #include "support/work_queue.h"
 
-void crew_init(work_crew *crew) {
-    *crew = (work_crew){.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
-    TAILQ_INIT(&crew->posted);
+/* Enough that no thread runs dry while the poster works on a result. Tuned on bzip2 with two threads. */
+#define ITEMS_PER_MEMBER 3
+
+void queue_init(work_queue *queue) {
+    *queue = (work_queue){.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
+    TAILQ_INIT(&queue->posted);
 }
 
-void crew_destroy(work_crew *crew) {
-    pthread_cond_destroy(&crew->changed);
-    pthread_mutex_destroy(&crew->lock);
+void queue_destroy(work_queue *queue) {
+    pthread_cond_destroy(&queue->changed);
+    pthread_mutex_destroy(&queue->lock);
 }
 
-static void run_posted(crew_member *member, chore *work) {
-    work_crew *crew = member->crew;
-    TAILQ_REMOVE(&crew->posted, work, link);
-    work->state = CHORE_RUNNING;
-    pthread_mutex_unlock(&crew->lock);
-    work->run(work, &member->scratch);
-    pthread_mutex_lock(&crew->lock);
-    work->state = CHORE_DONE;
-    pthread_cond_broadcast(&crew->changed);
+void queue_join(work_queue *queue) {
+    pthread_mutex_lock(&queue->lock);
+    queue->members++;
+    pthread_mutex_unlock(&queue->lock);
 }
 
-void crew_help_or_wait(crew_member *member) {
-    work_crew *crew = member->crew;
-    if (TAILQ_EMPTY(&crew->posted))
-        pthread_cond_wait(&crew->changed, &crew->lock);
+/* With the lock held, as is the next. */
+static void run_posted(queue_member *member, work_item *item) {
+    work_queue *queue = member->queue;
+    TAILQ_REMOVE(&queue->posted, item, link);
+    item->state = WORK_RUNNING;
+    pthread_mutex_unlock(&queue->lock);
+    item->run(item, &member->scratch);
+    pthread_mutex_lock(&queue->lock);
+    item->state = WORK_DONE;
+    pthread_cond_broadcast(&queue->changed);
+}
+
+static void run_one_or_sleep(queue_member *member) {
+    work_queue *queue = member->queue;
+    if (TAILQ_EMPTY(&queue->posted))
+        pthread_cond_wait(&queue->changed, &queue->lock);
     else
-        run_posted(member, TAILQ_FIRST(&crew->posted));
+        run_posted(member, TAILQ_FIRST(&queue->posted));
 }
 
-size_t crew_share(crew_member *member) {
-    work_crew *crew = member->crew;
-    if (!crew)
+void queue_work_until(queue_member *member, bool (*is_over)(void *context), void *context) {
+    work_queue *queue = member->queue;
+    pthread_mutex_lock(&queue->lock);
+    queue->idle++;
+    for (;;) {
+        uint64_t wakes = queue->wakes;
+        pthread_mutex_unlock(&queue->lock);
+        bool over = is_over(context);
+        pthread_mutex_lock(&queue->lock);
+        if (over)
+            break;
+        if (wakes == queue->wakes)
+            run_one_or_sleep(member);
+    }
+    queue->idle--;
+    pthread_mutex_unlock(&queue->lock);
+}
+
+void queue_wake(work_queue *queue) {
+    pthread_mutex_lock(&queue->lock);
+    queue->wakes++;
+    pthread_cond_broadcast(&queue->changed);
+    pthread_mutex_unlock(&queue->lock);
+}
+
+size_t queue_share(queue_member *member) {
+    work_queue *queue = member->queue;
+    if (!queue)
         return 1;
-    pthread_mutex_lock(&crew->lock);
-    size_t share = crew->busy < crew->size ? 3 * crew->size / MAX(crew->busy, 1) : 1;
-    pthread_mutex_unlock(&crew->lock);
+    pthread_mutex_lock(&queue->lock);
+    size_t share = queue->idle ? ITEMS_PER_MEMBER * queue->members / MAX(queue->members - queue->idle, 1) : 1;
+    pthread_mutex_unlock(&queue->lock);
     return share;
 }
 
-void crew_post(crew_member *member, chore *work) {
-    work_crew *crew = member->crew;
-    work->state = CHORE_POSTED;
-    if (!crew)
+void queue_post(queue_member *member, work_item *item) {
+    work_queue *queue = member->queue;
+    item->state = WORK_POSTED;
+    if (!queue)
         return;
-    pthread_mutex_lock(&crew->lock);
-    TAILQ_INSERT_TAIL(&crew->posted, work, link);
-    pthread_cond_signal(&crew->changed);
-    pthread_mutex_unlock(&crew->lock);
+    pthread_mutex_lock(&queue->lock);
+    TAILQ_INSERT_TAIL(&queue->posted, item, link);
+    pthread_cond_signal(&queue->changed);
+    pthread_mutex_unlock(&queue->lock);
 }
 
-void crew_await(crew_member *member, chore *work) {
-    work_crew *crew = member->crew;
-    if (!crew) {
-        work->run(work, &member->scratch);
+void queue_await(queue_member *member, work_item *item) {
+    work_queue *queue = member->queue;
+    if (!queue) {
+        item->run(item, &member->scratch);
         return;
     }
-    pthread_mutex_lock(&crew->lock);
-    if (work->state == CHORE_POSTED)
-        run_posted(member, work);
-    while (work->state != CHORE_DONE)
-        crew_help_or_wait(member);
-    pthread_mutex_unlock(&crew->lock);
+    pthread_mutex_lock(&queue->lock);
+    if (item->state == WORK_POSTED)
+        run_posted(member, item);
+    while (item->state != WORK_DONE)
+        run_one_or_sleep(member);
+    pthread_mutex_unlock(&queue->lock);
 }
 
-void crew_withdraw(crew_member *member, chore *work) {
-    work_crew *crew = member->crew;
-    if (!crew)
+void queue_withdraw(queue_member *member, work_item *item) {
+    work_queue *queue = member->queue;
+    if (!queue)
         return;
-    pthread_mutex_lock(&crew->lock);
-    if (work->state == CHORE_POSTED)
-        TAILQ_REMOVE(&crew->posted, work, link);
-    while (work->state == CHORE_RUNNING)
-        pthread_cond_wait(&crew->changed, &crew->lock);
-    pthread_mutex_unlock(&crew->lock);
+    pthread_mutex_lock(&queue->lock);
+    if (item->state == WORK_POSTED)
+        TAILQ_REMOVE(&queue->posted, item, link);
+    while (item->state == WORK_RUNNING)
+        pthread_cond_wait(&queue->changed, &queue->lock);
+    pthread_mutex_unlock(&queue->lock);
 }

@@ -1,46 +1,52 @@
-/* The threads of a job, seen as hands for chores. A thread that would otherwise wait does the chores that
- * others have posted, which is how one bzip2 file keeps all threads busy. */
+/* Work that one thread of a job hands to the others. A thread that would otherwise wait runs what is posted,
+ * which is how one bzip2 file keeps all threads busy. */
 #pragma once
 
-#include "support/memory.h"
+#include "memory.h"
 
 #include <pthread.h>
 #include <sys/queue.h>
 
-typedef struct chore chore;
-struct chore {
-    /* `scratch` belongs to the thread that runs the chore, and lasts from one chore to the next. */
-    void (*run)(chore *self, buffer *scratch);
+typedef struct work_item work_item;
+struct work_item {
+    /* `scratch` belongs to the thread that runs the item, and lasts from one item to the next. */
+    void (*run)(work_item *self, buffer *scratch);
     enum {
-        CHORE_POSTED,
-        CHORE_RUNNING,
-        CHORE_DONE
+        WORK_POSTED,
+        WORK_RUNNING,
+        WORK_DONE
     } state;
-    TAILQ_ENTRY(chore) link;
+    TAILQ_ENTRY(work_item) link;
 };
 
 typedef struct {
-    pthread_mutex_t lock; /* also guards the job's own state */
+    pthread_mutex_t lock;
     pthread_cond_t changed;
-    TAILQ_HEAD(, chore) posted;
-    unsigned size;
-    unsigned busy; /* members that are reading, and so may post */
-} work_crew;
+    TAILQ_HEAD(, work_item) posted;
+    unsigned members;
+    unsigned idle;  /* members in queue_work_until() */
+    uint64_t wakes; /* calls of queue_wake() */
+} work_queue;
 
+/* One thread's place at a queue. */
 typedef struct {
-    work_crew *crew; /* NULL for a reader on its own, whose chores run when it awaits them */
-    buffer scratch;  /* from allocate_huge_pages() */
-} crew_member;
+    work_queue *queue; /* NULL for a reader on its own, whose items run when it awaits them */
+    buffer scratch;    /* from allocate_huge_pages() */
+} queue_member;
 
-void crew_init(work_crew *crew);
-void crew_destroy(work_crew *crew);
+void queue_init(work_queue *queue);
+void queue_destroy(work_queue *queue);
+/* Each thread calls this once it runs. */
+void queue_join(work_queue *queue);
 
-/* With the lock held: does one chore, or sleeps until something changes. */
-void crew_help_or_wait(crew_member *member);
+/* Runs posted items, or sleeps, until `is_over` says so. Whoever may have changed its answer calls
+ * queue_wake(). */
+void queue_work_until(queue_member *member, bool (*is_over)(void *context), void *context);
+void queue_wake(work_queue *queue);
 
-/* How many chores this member should keep posted so that the idle ones have work. At least 1. */
-size_t crew_share(crew_member *member);
-void crew_post(crew_member *member, chore *work);
-void crew_await(crew_member *member, chore *work);
-/* Afterwards no thread touches the chore, which may or may not have run. */
-void crew_withdraw(crew_member *member, chore *work);
+/* How many items this member should keep posted so that the idle ones have work. At least 1. */
+size_t queue_share(queue_member *member);
+void queue_post(queue_member *member, work_item *item);
+void queue_await(queue_member *member, work_item *item);
+/* Afterwards no thread touches the item, which may or may not have run. */
+void queue_withdraw(queue_member *member, work_item *item);

@@ -90,7 +90,7 @@ static int decode_all(block_attempt *attempt, bz_stream *stream) {
     return result;
 }
 
-static void decode(chore *work, buffer *scratch) {
+static void decode(work_item *work, buffer *scratch) {
     block_attempt *attempt = (block_attempt *)work;
     attempt->outcome = BLOCK_OUT_OF_MEMORY;
     if (!prepare_scratch(scratch))
@@ -114,7 +114,7 @@ block_attempt *attempt_new(const uint8_t *data, size_t bit, size_t bit_count, sp
     block_attempt *attempt = allocate(1, sizeof *attempt + size, error);
     if (!attempt)
         return NULL;
-    attempt->chore.run = decode;
+    attempt->work.run = decode;
     attempt->stream_size = size;
     uint8_t *restrict block = mempcpy(attempt->stream, STREAM_HEADER, HEADER_SIZE);
     const uint8_t *restrict from = data + bit / 8;

@@ -23,7 +23,7 @@ typedef enum {
 } block_outcome;
 
 typedef struct {
-    chore chore;
+    work_item work;
     uint32_t checksum; /* as the block states it */
     block_outcome outcome;
     buffer text;
@@ -32,7 +32,7 @@ typedef struct {
     uint8_t stream[];
 } block_attempt;
 
-/* A chore that tries to decode `bit_count` bits, from a block marker on, as exactly one block. */
+/* A work item that tries to decode `bit_count` bits, from a block marker on, as exactly one block. */
 block_attempt *attempt_new(const uint8_t *data, size_t bit, size_t bit_count, splitscan_error *error);
 /* Accepts NULL. */
 void attempt_free(block_attempt *attempt);

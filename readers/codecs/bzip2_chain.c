@@ -58,7 +58,7 @@ static queued_block *queued(block_chain *chain, size_t index) {
 static void clear_queue(block_chain *chain) {
     while (chain->queue_count) {
         block_attempt *attempt = queued(chain, --chain->queue_count)->attempt;
-        crew_withdraw(chain->member, &attempt->chore);
+        queue_withdraw(chain->member, &attempt->work);
         attempt_free(attempt);
     }
 }
@@ -87,14 +87,14 @@ static bool enqueue(block_chain *chain, int64_t start, int64_t search_from, spli
     if (!attempt)
         return false;
     *queued(chain, chain->queue_count++) = (queued_block){attempt, start, end};
-    crew_post(chain->member, &attempt->chore);
+    queue_post(chain->member, &attempt->work);
     return true;
 }
 
 static bool guess_ahead(block_chain *chain, splitscan_error *error) {
     /* An end marker, its checksum, padding and the next stream's header lie between two streams' blocks. */
     const int64_t stream_gap = MARKER_BITS + CHECKSUM_BITS + 8 + 8 * HEADER_BYTES;
-    size_t wanted = crew_share(chain->member);
+    size_t wanted = queue_share(chain->member);
     for (size_t count = chain->queue_count; count < MIN(wanted, MAX_QUEUED_BLOCKS); count++) {
         int64_t start = queued(chain, count - 1)->end;
         if (!view(chain, chain->next / 8, howmany(start + MARKER_BITS, 8), error))
@@ -130,7 +130,7 @@ static bool decode_next(block_chain *chain, int64_t *end, splitscan_error *error
         *end = queued(chain, 0)->end;
         chain->queue_first++;
         chain->queue_count--;
-        crew_await(chain->member, &chain->current->chore);
+        queue_await(chain->member, &chain->current->work);
         if (chain->current->outcome != BLOCK_INVALID)
             return chain->current->outcome == BLOCK_DECODED || FAIL_MEMORY(error);
         clear_queue(chain);
