@@ -21,6 +21,7 @@ endfunction()
 
 add_suite(records)
 add_suite(scanners)
+add_suite(inflate z)
 if(NOT SPLITSCAN_PROGRAMS) # as in the builds for other CPUs
   return()
 endif()

@@ -1,8 +1,10 @@
+/* The loop that feeds a decoder's steps. */
 #include "decoder.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
+/* The text stays in the L2 cache until it is scanned. */
 #define OUTPUT_SIZE (256 * KIB)
 
 bool fail_damaged(const char *format, int64_t offset, const char *cause, splitscan_error *error) {
@@ -13,29 +15,43 @@ bool fail_cut_short(const char *format, int64_t offset, splitscan_error *error) 
     return FAIL(error, DATA, "the %s data is cut short at offset %" PRId64, format, offset);
 }
 
-bool decoder_next(byte_stream *stream, byte_window *window, splitscan_error *error) {
+static bool take_step(stream_decoder *self, byte_window *window, splitscan_error *error) {
+    if (!buffer_reserve(&self->output, self->output_size, error))
+        return false;
+    const uint8_t *in = cursor_at(self->compressed, self->position);
+    decode_step step = {in, cursor_at(self->compressed, self->compressed->end), self->output.data,
+                        self->output.data + self->output_size};
+    self->wanted = 1;
+    if (!self->step(self, &step, error))
+        return false;
+    self->position += step.in - in;
+    *window = (byte_window){.data = self->output.data, .length = (size_t)(step.out - self->output.data)};
+    return true;
+}
+
+static bool next(byte_stream *stream, byte_window *window, splitscan_error *error) {
     stream_decoder *self = (stream_decoder *)stream;
     byte_cursor *compressed = self->compressed;
-    if (!buffer_reserve(&self->output, OUTPUT_SIZE, error))
-        return false;
-    window->data = self->output.data;
     while (window->length == 0) {
-        if (!cursor_need(compressed, self->position, self->position + 1, error))
+        int64_t position = self->position;
+        int64_t until = position + (int64_t)self->wanted;
+        if (!cursor_need(compressed, MAX(position - MAX_STEP_BACK, compressed->start), until, error))
             return false;
-        bool has_input = self->position < compressed->end;
-        if (!has_input && self->may_end)
+        bool is_short = compressed->end < until;
+        if (position == compressed->end && self->may_end)
             return true;
-        const uint8_t *in = cursor_at(compressed, self->position);
-        decode_step step = {in, cursor_at(compressed, compressed->end), self->output.data,
-                            self->output.data + OUTPUT_SIZE};
-        if (!self->step(self, &step, error))
+        if (is_short && self->wanted > 1)
+            return fail_cut_short(self->format, compressed->end, error);
+        if (!take_step(self, window, error))
             return false;
-        self->position += step.in - in;
-        window->length = (size_t)(step.out - window->data);
-        if (!has_input && !window->length && !self->may_end)
-            return fail_cut_short(self->format, self->position, error);
+        if (is_short && !window->length && self->position == position && !self->may_end)
+            return fail_cut_short(self->format, position, error);
     }
     return true;
+}
+
+bool decoder_next(byte_stream *stream, byte_window *window, splitscan_error *error) {
+    return next(stream, window, error);
 }
 
 static bool stay_at_beginning(byte_stream *stream, int64_t *position, splitscan_error *error) {
@@ -47,7 +63,7 @@ static bool stay_at_beginning(byte_stream *stream, int64_t *position, splitscan_
 void *decoder_new(size_t size, const char *format, void (*destroy)(byte_stream *), splitscan_error *error) {
     stream_decoder *self = allocate(1, size, error);
     if (self)
-        *self = (stream_decoder){.stream = {decoder_next, stay_at_beginning, destroy}, .format = format};
+        *self = (stream_decoder){.stream = {next, stay_at_beginning, destroy}, .format = format};
     return self;
 }
 
@@ -59,5 +75,7 @@ void decoder_free(byte_stream *stream) {
 void decoder_attach(stream_decoder *self, const codec_input *input) {
     self->compressed = input->compressed;
     self->position = 0;
+    self->wanted = 1;
+    self->output_size = OUTPUT_SIZE;
     self->may_end = true;
 }

@@ -1,13 +1,21 @@
-/* gzip and zlib ("deflate" to Hadoop), on ISA-L. */
+/* gzip and zlib ("deflate" to Hadoop), on ISA-L.
+ *
+ * ISA-L gets only the raw deflate data, and the trailers are checked here. Before 2.32, its Arm code takes
+ * the flag that asks for a checksum for the one that marks the last block, and so ends valid streams early.
+ */
 #include "decoder.h"
 
+#include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
-#include <string.h>
+
+#define ZLIB_HEADER_SIZE 2
+#define ZLIB_HAS_DICTIONARY 0x20
 
 typedef enum {
     BEFORE_MEMBER,
-    IN_HEADER,
+    IN_GZIP_HEADER,
     IN_BODY,
+    IN_TRAILER,
     IN_PADDING
 } inflate_phase;
 
@@ -15,85 +23,105 @@ typedef struct {
     stream_decoder decoder;
     bool is_gzip;
     inflate_phase phase;
+    uint32_t checksum; /* of the member's text so far */
+    uint32_t length;   /* likewise, modulo 2^32 */
     struct isal_gzip_header header;
-    /* ISA-L reads ahead by up to a word, which after a zlib stream belongs to the next one. */
-    uint8_t read_ahead[sizeof(uint64_t)];
-    size_t read_ahead_length;
     struct inflate_state state;
 } inflate_decoder;
 
-static const char *describe(int result) {
-    switch (result) {
-    case ISAL_INCORRECT_CHECKSUM:
-        return "the checksum does not match";
-    case ISAL_INVALID_WRAPPER:
-    case ISAL_UNSUPPORTED_METHOD:
-    case ISAL_NEED_DICT:
-        return "no valid header: trailing garbage, or another format";
-    default:
-        return "it does not decode";
-    }
+static bool fail_here(const inflate_decoder *self, const char *cause, splitscan_error *error) {
+    return fail_damaged(self->decoder.format, self->decoder.position, cause, error);
 }
 
-static void start_member(inflate_decoder *self) {
+static bool is_zlib_header(const uint8_t *bytes) {
+    return (bytes[0] & 0x8f) == 8 && !(bytes[1] & ZLIB_HAS_DICTIONARY) &&
+           (bytes[0] << 8 | bytes[1]) % 31 == 0;
+}
+
+static bool start_member(inflate_decoder *self, decode_step *step, splitscan_error *error) {
+    if (self->is_gzip && self->decoder.position > 0 && *step->in == 0) {
+        self->phase = IN_PADDING;
+        return true;
+    }
+    if (!self->is_gzip && !step_has(&self->decoder, step, ZLIB_HEADER_SIZE))
+        return true;
+    if (!self->is_gzip && !is_zlib_header(step->in))
+        return fail_here(self, NO_VALID_HEADER, error);
+    step->in += self->is_gzip ? 0 : ZLIB_HEADER_SIZE;
     isal_inflate_reset(&self->state);
     isal_gzip_header_init(&self->header);
-    self->state.crc_flag = self->is_gzip ? ISAL_GZIP_NO_HDR_VER : ISAL_ZLIB;
-    self->phase = self->is_gzip ? IN_HEADER : IN_BODY;
+    self->checksum = self->is_gzip ? 0 : 1;
+    self->length = 0;
+    self->phase = self->is_gzip ? IN_GZIP_HEADER : IN_BODY;
     self->decoder.may_end = false;
+    return true;
 }
 
-/* The header is read apart, since isal_inflate() forgets one that arrives in pieces. */
-static int feed(inflate_decoder *self, decode_step *step) {
-    struct inflate_state *state = &self->state;
+static void give_buffers(struct inflate_state *state, const decode_step *step) {
     state->next_in = (uint8_t *)step->in;
     state->avail_in = (uint32_t)(step->in_end - step->in);
     state->next_out = step->out;
     state->avail_out = (uint32_t)(step->out_end - step->out);
-    int result = self->phase == IN_HEADER ? isal_read_gzip_header(state, &self->header) : isal_inflate(state);
-    step->in = state->next_in;
-    step->out = state->next_out;
-    if (self->phase == IN_HEADER && result == ISAL_DECOMP_OK)
-        self->phase = IN_BODY;
-    return result == ISAL_END_INPUT ? ISAL_DECOMP_OK : result;
 }
 
-static void finish_member(inflate_decoder *self) {
-    uint64_t bytes = self->state.read_in >> self->state.read_in_length % 8;
-    memcpy(self->read_ahead, &bytes, sizeof bytes);
-    self->read_ahead_length = (size_t)MAX(self->state.read_in_length, 0) / 8;
+static bool read_gzip_header(inflate_decoder *self, decode_step *step, splitscan_error *error) {
+    give_buffers(&self->state, step);
+    int result = isal_read_gzip_header(&self->state, &self->header);
+    step->in = self->state.next_in;
+    if (result == ISAL_DECOMP_OK)
+        self->phase = IN_BODY;
+    return result == ISAL_DECOMP_OK || result == ISAL_END_INPUT || fail_here(self, NO_VALID_HEADER, error);
+}
+
+static bool inflate_body(inflate_decoder *self, decode_step *step, splitscan_error *error) {
+    struct inflate_state *state = &self->state;
+    give_buffers(state, step);
+    if (isal_inflate(state) != ISAL_DECOMP_OK)
+        return fail_here(self, "it does not decode", error);
+    size_t made = (size_t)(state->next_out - step->out);
+    self->checksum = (self->is_gzip ? crc32_gzip_refl : isal_adler32)(self->checksum, step->out, made);
+    self->length += (uint32_t)made;
+    step->in = state->next_in;
+    step->out = state->next_out;
+    if (state->block_state == ISAL_BLOCK_FINISH) {
+        /* Whatever it has read ahead, it has either given back already or still counts. */
+        step->in -= MAX(state->read_in_length, 0) / 8;
+        self->phase = IN_TRAILER;
+    }
+    return true;
+}
+
+static bool check_trailer(inflate_decoder *self, decode_step *step, splitscan_error *error) {
+    size_t size = self->is_gzip ? 8 : 4;
+    if (!step_has(&self->decoder, step, size))
+        return true;
+    bool matches = self->is_gzip
+                       ? load_le32(step->in) == self->checksum && load_le32(step->in + 4) == self->length
+                       : load_be32(step->in) == self->checksum;
+    if (!matches)
+        return fail_here(self, "the checksum does not match", error);
+    step->in += size;
     self->phase = BEFORE_MEMBER;
-    self->decoder.may_end = self->read_ahead_length == 0;
+    self->decoder.may_end = true;
+    return true;
 }
 
 static bool skip_padding(inflate_decoder *self, decode_step *step, splitscan_error *error) {
-    self->phase = IN_PADDING;
     for (; step->in < step->in_end; step->in++)
         if (*step->in)
-            return fail_damaged("gzip", self->decoder.position, "trailing garbage after zeros", error);
+            return fail_here(self, GARBAGE_AFTER_ZEROS, error);
     return true;
 }
 
 static bool inflate_step(stream_decoder *decoder, decode_step *step, splitscan_error *error) {
+    static bool (*const phases[])(inflate_decoder *, decode_step *,
+                                  splitscan_error *) = {[BEFORE_MEMBER] = start_member,
+                                                        [IN_GZIP_HEADER] = read_gzip_header,
+                                                        [IN_BODY] = inflate_body,
+                                                        [IN_TRAILER] = check_trailer,
+                                                        [IN_PADDING] = skip_padding};
     inflate_decoder *self = (inflate_decoder *)decoder;
-    bool after_member = self->phase == BEFORE_MEMBER && decoder->position > 0;
-    if (self->phase == IN_PADDING || (self->is_gzip && after_member && decoder->may_end && *step->in == 0))
-        return skip_padding(self, step, error);
-    int result = ISAL_DECOMP_OK;
-    if (self->phase == BEFORE_MEMBER) {
-        start_member(self);
-        decode_step early = {self->read_ahead, self->read_ahead + self->read_ahead_length, step->out,
-                             step->out_end};
-        result = self->read_ahead_length ? feed(self, &early) : ISAL_DECOMP_OK;
-        step->out = early.out;
-    }
-    if (result == ISAL_DECOMP_OK)
-        result = feed(self, step);
-    if (result != ISAL_DECOMP_OK)
-        return fail_damaged(decoder->format, decoder->position, describe(result), error);
-    if (self->state.block_state == ISAL_BLOCK_FINISH)
-        finish_member(self);
-    return true;
+    return phases[self->phase](self, step, error);
 }
 
 static byte_stream *create(bool is_gzip, splitscan_error *error) {
@@ -119,7 +147,6 @@ static bool attach(byte_stream *stream, const codec_input *input, splitscan_erro
     inflate_decoder *self = (inflate_decoder *)stream;
     decoder_attach(&self->decoder, input);
     self->phase = BEFORE_MEMBER;
-    self->read_ahead_length = 0;
     return true;
 }
 
