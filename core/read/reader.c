@@ -3,7 +3,7 @@
 
 #include "plugin/options.h"
 #include "read/pipeline.h"
-#include "records/lines.h"
+#include "records/format.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -27,6 +27,7 @@ typedef struct {
 struct splitscan_reader {
     reader_state state;
     text_pipeline pipeline;
+    record_cutter *cutter;
     char *own_path;
 
     const splitscan_plan *plan; /* NULL for a split made by hand */
@@ -39,31 +40,17 @@ struct splitscan_reader {
     splitscan_progress progress; /* without the range being read */
 
     splitscan_error failure;
-    record_cutter cutter;
 };
-
-static bool create_scanner(splitscan_reader *reader, splitscan_error *error) {
-    record_cutter *cutter = &reader->cutter;
-    cutter->scanner = reader->pipeline.backend.scanner->type;
-    return !cutter->scanner->create ||
-           (cutter->scanner_state = cutter->scanner->create(&cutter->delimiter, error));
-}
 
 splitscan_reader *splitscan_reader_new(const splitscan_options *options, splitscan_error *error) {
     splitscan_options chosen;
-    if (!options_take(options, &chosen, error))
+    splitscan_reader *reader =
+        options_take(options, &chosen, error) ? allocate(1, sizeof *reader, error) : NULL;
+    if (!reader)
         return NULL;
-    /* Most of a reader is arrays that a small file never touches, so only the rest is zeroed. */
-    splitscan_reader *reader = malloc(sizeof *reader);
-    if (!reader) {
-        (void)FAIL_MEMORY(error);
-        return NULL;
-    }
-    memset(reader, 0, offsetof(splitscan_reader, failure));
-    memset(&reader->cutter, 0, offsetof(record_cutter, delimiter));
-    reader->cutter.max_line_length = chosen.max_line_length;
-    if (pipeline_init(&reader->pipeline, &chosen, error) &&
-        delimiter_prepare(&reader->cutter.delimiter, &chosen, error) && create_scanner(reader, error))
+    if (pipeline_init(&reader->pipeline, &chosen, error))
+        reader->cutter = line_format.create(&chosen, reader->pipeline.backend.scanner->type, error);
+    if (reader->cutter)
         return reader;
     splitscan_close(reader);
     return NULL;
@@ -72,9 +59,8 @@ splitscan_reader *splitscan_reader_new(const splitscan_options *options, splitsc
 void splitscan_close(splitscan_reader *reader) {
     if (!reader)
         return;
-    const record_cutter *cutter = &reader->cutter;
-    if (cutter->scanner_state)
-        (cutter->scanner->destroy ? cutter->scanner->destroy : free)(cutter->scanner_state);
+    if (reader->cutter)
+        reader->cutter->format->destroy(reader->cutter);
     pipeline_destroy(&reader->pipeline);
     free(reader->own_path);
     free(reader);
@@ -110,15 +96,15 @@ static void reset(splitscan_reader *reader, splitscan_error *error) {
     reader->plan = NULL;
     reader->start = reader->end = 0;
     reader->progress = (splitscan_progress){0};
-    reader->cutter.skipped = 0;
-    reader->cutter.batch = (splitscan_batch){0};
+    reader->cutter->skipped = 0;
+    reader->cutter->batch = (splitscan_batch){0};
 }
 
 static splitscan_status fail_reader(splitscan_reader *reader, splitscan_error *error) {
     /* Truncation under a mapping shows as zeros, so it is the true cause of whatever they led to. */
     pipeline_check(&reader->pipeline, true, error);
-    if (reader->cutter.batch.path)
-        error_name(error, reader->cutter.batch.path);
+    if (reader->cutter->batch.path)
+        error_name(error, reader->cutter->batch.path);
     pipeline_disconnect(&reader->pipeline);
     reader->state = READER_FAILED;
     reader->failure = *error;
@@ -128,16 +114,16 @@ static splitscan_status fail_reader(splitscan_reader *reader, splitscan_error *e
 /* Starts on the open input. `known` is a place where scanning can start, or -UNBOUNDED. */
 static bool start_range(splitscan_reader *reader, int64_t likely_end, int64_t known, splitscan_error *error) {
     text_pipeline *pipeline = &reader->pipeline;
-    record_cutter *cutter = &reader->cutter;
-    if (!pipeline_connect(pipeline, cutter->batch.path, reader->start, likely_end, !cutter->delimiter.length,
+    record_cutter *cutter = reader->cutter;
+    if (!pipeline_connect(pipeline, cutter->batch.path, reader->start, likely_end, !cutter->delimiter->length,
                           error))
         return false;
     cutter->text = pipeline_text(pipeline);
     cutter->start = pipeline->codec ? 0 : reader->start;
     cutter->end = pipeline_locate(pipeline, reader->end);
     if (reader->start == 0)
-        return cutter_start_first(cutter, error);
-    return cutter_start_later(cutter, pipeline->codec ? -UNBOUNDED : known, error);
+        return cutter->format->start_first(cutter, error);
+    return cutter->format->start_later(cutter, pipeline->codec ? -UNBOUNDED : known, error);
 }
 
 static int64_t part_range_end(const splitscan_reader *reader, size_t index) {
@@ -154,7 +140,7 @@ static bool continues_file(const splitscan_reader *reader, size_t index) {
 static bool start_planned_range(splitscan_reader *reader, size_t index, splitscan_error *error) {
     const planned_range *range = &reader->plan->ranges[index];
     const planned_file *file = &reader->plan->files[range->file];
-    record_cutter *cutter = &reader->cutter;
+    record_cutter *cutter = reader->cutter;
     reader->range = index;
     reader->start = index == reader->part.first ? reader->part.start : range->start;
     reader->end = part_range_end(reader, index);
@@ -207,7 +193,7 @@ static bool name_input(splitscan_reader *reader, const char *path, splitscan_err
     char *copy = strdup(path);
     reset(reader, error);
     free(reader->own_path);
-    reader->cutter.batch.path = reader->own_path = copy;
+    reader->cutter->batch.path = reader->own_path = copy;
     return copy || FAIL_MEMORY(error);
 }
 
@@ -269,7 +255,7 @@ static bool finish_range(splitscan_reader *reader, splitscan_error *error) {
         reader->progress.bytes_done += (uint64_t)(reader->end - reader->start);
     if (reader->plan)
         reader->memo = (scan_memo){reader->plan->serial, reader->plan->ranges[reader->range].file,
-                                   reader->cutter.scan_start};
+                                   reader->cutter->scan_start};
     if (reader->plan && reader->range < reader->part.last)
         return start_planned_range(reader, reader->range + 1, error);
     pipeline_disconnect(&reader->pipeline);
@@ -278,13 +264,13 @@ static bool finish_range(splitscan_reader *reader, splitscan_error *error) {
 }
 
 static bool advance(splitscan_reader *reader, splitscan_error *error) {
-    record_cutter *cutter = &reader->cutter;
-    cutter->batch.count = 0;
+    record_cutter *cutter = reader->cutter;
     if (cutter->end == UNBOUNDED)
         cutter->end = pipeline_locate(&reader->pipeline, reader->end);
-    if (cutter_is_done(cutter))
+    step_outcome outcome = cutter->format->step(cutter, error);
+    if (outcome == STEP_AT_END)
         return finish_range(reader, error);
-    return cutter_step(cutter, error) && pipeline_check(&reader->pipeline, false, error);
+    return outcome == STEP_TAKEN && pipeline_check(&reader->pipeline, false, error);
 }
 
 const splitscan_batch *reader_step(splitscan_reader *reader, splitscan_error *error) {
@@ -295,7 +281,7 @@ const splitscan_batch *reader_step(splitscan_reader *reader, splitscan_error *er
                    "the reader has no input: start it on a file, a split, memory or a callback");
     if (reader->state == READER_FAILED)
         *error = reader->failure;
-    return reader->state == READER_READING ? &reader->cutter.batch : NULL;
+    return reader->state == READER_READING ? &reader->cutter->batch : NULL;
 }
 
 const splitscan_batch *splitscan_read(splitscan_reader *reader, splitscan_error *error) {
@@ -309,9 +295,9 @@ const splitscan_batch *splitscan_read(splitscan_reader *reader, splitscan_error 
 
 splitscan_progress splitscan_reader_progress(const splitscan_reader *reader) {
     splitscan_progress progress = reader->progress;
-    progress.skipped = reader->cutter.skipped;
+    progress.skipped = reader->cutter->skipped;
     if (reader->state == READER_READING && reader->end != UNBOUNDED) {
-        int64_t position = reader->pipeline.codec ? reader->pipeline.stored.end : reader->cutter.scanned;
+        int64_t position = reader->pipeline.codec ? reader->pipeline.stored.end : reader->cutter->scanned;
         progress.bytes_done += (uint64_t)(MIN(MAX(position, reader->start), reader->end) - reader->start);
     }
     return progress;

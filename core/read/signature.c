@@ -28,8 +28,6 @@ static const signature wide_encodings[] = {
     {BYTES("\xfe\xff"), "UTF-16BE", NULL},
 };
 
-static const signature utf8_mark = {BYTES("\xef\xbb\xbf"), "UTF-8", NULL};
-
 static bool fits(char expected, uint8_t byte) {
     return expected == '#' ? byte >= '0' && byte <= '9' : byte == (uint8_t)expected;
 }
@@ -73,12 +71,4 @@ bool refuse_wide_encoding(byte_cursor *cursor, splitscan_error *error) {
     return !found ||
            FAIL(error, DATA, "this is %s text: convert it (iconv -f %.6s -t UTF-8), or give a delimiter",
                 found->format, found->format);
-}
-
-bool find_utf8_mark(byte_cursor *cursor, bool *found, splitscan_error *error) {
-    const signature *mark;
-    if (!find_signature(cursor, &utf8_mark, 1, &mark, error))
-        return false;
-    *found = mark != NULL;
-    return true;
 }

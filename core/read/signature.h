@@ -8,6 +8,3 @@
 bool refuse_compressed(byte_cursor *cursor, splitscan_error *error);
 /* Fails for UTF-16 and UTF-32, whose line ends are wider than the default terminators. */
 bool refuse_wide_encoding(byte_cursor *cursor, splitscan_error *error);
-
-#define UTF8_MARK_LENGTH 3
-bool find_utf8_mark(byte_cursor *cursor, bool *found, splitscan_error *error);

@@ -1,0 +1,47 @@
+/* The interface of a record format. Its cutter makes batches from a range of a text, and knows which records
+ * the range owns. All positions are in the text, so after decoding. */
+#pragma once
+
+#include "plugin/cursor.h"
+#include "plugin/scanner.h"
+
+typedef struct record_format record_format;
+
+/* What the reader shares with a cutter. Each format starts its own state with this struct. */
+typedef struct {
+    const record_format *format;
+    const record_delimiter *delimiter;
+
+    /* Set by the reader. `end` may fall from UNBOUNDED to its true value as the text is decoded. It moves on
+     * when the reader goes from one range into the next. */
+    byte_cursor *text;
+    int64_t start;
+    int64_t end;
+
+    /* Set by the cutter */
+    int64_t scanned;    /* every terminator that starts before this has been found */
+    int64_t scan_start; /* the latest place before `end` where a later range could start to scan */
+    uint64_t skipped;
+    splitscan_batch batch; /* the reader sets its path and split */
+} record_cutter;
+
+typedef enum {
+    STEP_FAILED,
+    STEP_TAKEN, /* the batch holds the records found, if any */
+    STEP_AT_END /* the range owns no more records */
+} step_outcome;
+
+struct record_format {
+    record_cutter *(*create)(const splitscan_options *options, const scanner_type *scanner,
+                             splitscan_error *error);
+    void (*destroy)(record_cutter *self);
+    /* Starts on the range that begins the file. The text stands at position 0. */
+    bool (*start_first)(record_cutter *self, splitscan_error *error);
+    /* Starts on a later range. `known` is an earlier scan_start in the same text, or -UNBOUNDED. */
+    bool (*start_later)(record_cutter *self, int64_t known, splitscan_error *error);
+    /* Reads a little, or scans one slice. */
+    step_outcome (*step)(record_cutter *self, splitscan_error *error);
+};
+
+/* Records that end at a terminator, as in TextInputFormat. */
+extern const record_format line_format;
