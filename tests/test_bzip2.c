@@ -229,6 +229,40 @@ TEST(a_lone_split_answers_only_for_its_own_blocks) {
     free(file.packed.data);
 }
 
-RUN_TESTS(CASE(the_law_holds_at_every_cut), CASE(markers_that_occur_inside_blocks_are_seen_through),
+TEST(every_record_comes_before_the_error_for_junk) {
+    text content = LITERAL("one\ntwo\nsix\nten\n");
+    text packed = pack(content, 4, 4, false).packed;
+    append(&packed, "junk", 4);
+    write_file("f.bz2", packed);
+    splitscan_options options = options_with("auto", NO_DELIMITER);
+    for (options.max_split_size = 1; options.max_split_size < packed.length + 9;
+         options.max_split_size += 9) {
+        splitscan_error error;
+        text found = {0};
+        transcribe_job("f.bz2", &options, &found, &error);
+        assert_error(&error, SPLITSCAN_ERROR_DATA, "f.bz2", "trailing garbage");
+        transcribe_splits("f.bz2", &options, "", &found, false, &error);
+        assert_error(&error, SPLITSCAN_ERROR_DATA, "f.bz2", "trailing garbage");
+        assert_string_equal(found.data, "0:one;4:two;8:six;12:ten;one;two;six;ten;");
+        free(found.data);
+    }
+    free(packed.data);
+}
+
+TEST(zeros_may_follow_the_last_stream) {
+    text content = LITERAL("one\ntwo\nsix\nten");
+    text packed = pack(content, 4, 4, true).packed;
+    for (int zeros = 1; zeros < 20; zeros++) {
+        append(&packed, "", 1);
+        assert_true(read_damaged(packed, content));
+    }
+    check_law(content, options_with("read,buffer=3", NO_DELIMITER));
+    append(&packed, "x", 1);
+    assert_false(read_damaged(packed, content));
+    free(packed.data);
+}
+
+RUN_TESTS(CASE(every_record_comes_before_the_error_for_junk), CASE(zeros_may_follow_the_last_stream),
+          CASE(the_law_holds_at_every_cut), CASE(markers_that_occur_inside_blocks_are_seen_through),
           CASE(blocks_of_full_size), CASE(damage_gives_an_error_or_the_intact_records),
           CASE(a_lone_split_answers_only_for_its_own_blocks))

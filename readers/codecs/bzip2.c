@@ -17,7 +17,8 @@ typedef struct {
 typedef struct {
     byte_stream stream;
     block_chain chain;
-    /* Consecutive blocks. All but the last have been decoded at some time. Empty for a split without blocks.
+    /* Consecutive blocks. All but the last have been decoded at some time, and so has the last if damage
+     * follows it. Empty for a split without blocks.
      */
     block_place *places;
     size_t place_count;
@@ -25,6 +26,7 @@ typedef struct {
     size_t decoded;         /* the index of the block in chain.current, or SIZE_MAX */
     size_t index;           /* of the block that holds `position`, or of one before that */
     int64_t position;
+    splitscan_error damage_after; /* the decoded block; it is reported once that block has been delivered */
 } bzip2_stream;
 
 static bool insert_place(bzip2_stream *self, size_t index, block_place place, splitscan_error *error) {
@@ -40,7 +42,8 @@ static bool insert_place(bzip2_stream *self, size_t index, block_place place, sp
 static bool try_block(bzip2_stream *self, int64_t marker, bool *sound, splitscan_error *error) {
     self->decoded = SIZE_MAX;
     chain_move_to(&self->chain, marker);
-    *sound = chain_advance(&self->chain, error);
+    bool decoded;
+    *sound = chain_advance(&self->chain, &decoded, error);
     if (error->status == SPLITSCAN_ERROR_DATA)
         error_clear(error);
     return error->status == SPLITSCAN_OK;
@@ -115,7 +118,16 @@ static bool decode_block(bzip2_stream *self, size_t index, splitscan_error *erro
     self->decoded = SIZE_MAX;
     if (self->chain.next != self->places[index].marker)
         chain_move_to(&self->chain, self->places[index].marker);
-    return chain_advance(&self->chain, error) && note_decoded(self, index, error);
+    bool decoded;
+    if (chain_advance(&self->chain, &decoded, error))
+        return note_decoded(self, index, error);
+    if (!decoded || error->status != SPLITSCAN_ERROR_DATA)
+        return false;
+    chain_move_to(&self->chain, NO_BLOCK);
+    self->decoded = index;
+    self->damage_after = *error;
+    error_clear(error);
+    return true;
 }
 
 static bool next(byte_stream *stream, byte_window *window, splitscan_error *error) {
@@ -126,7 +138,12 @@ static bool next(byte_stream *stream, byte_window *window, splitscan_error *erro
         if (!decode_block(self, self->index, error))
             return false;
         size_t skip = (size_t)(self->position - self->places[self->index].position);
-        if (skip >= self->chain.current->text_length)
+        bool is_used_up = skip >= self->chain.current->text_length;
+        if (is_used_up && self->index + 1 == self->place_count) {
+            *error = self->damage_after;
+            return false;
+        }
+        if (is_used_up)
             continue;
         window->data = self->chain.current->text.data + skip;
         window->length = self->chain.current->text_length - skip;

@@ -1,3 +1,4 @@
+/* Walking from one bzip2 block to the next, while idle threads decode those ahead. */
 #include "bzip2_chain.h"
 
 #include "decoder.h"
@@ -144,19 +145,35 @@ static bool need_bits(block_chain *chain, int64_t bit, int64_t count, splitscan_
            (chain->compressed->end >= until || fail_cut_short("bzip2", chain->compressed->end, error));
 }
 
+/* Zeros may follow the last stream, as tapes and block devices leave them. */
+static bool skip_padding(block_chain *chain, int64_t at, splitscan_error *error) {
+    const byte_cursor *compressed = chain->compressed;
+    while (at < compressed->end) {
+        for (; at < compressed->end; at++)
+            if (*cursor_at(compressed, at))
+                return fail_damaged("bzip2", at, GARBAGE_AFTER_ZEROS, error);
+        if (!view(chain, at, at + 1, error))
+            return false;
+    }
+    return true;
+}
+
 /* Moves *bit past the stream header that starts there, or to NO_BLOCK at the end of the file. */
 static bool enter_stream(block_chain *chain, int64_t *bit, splitscan_error *error) {
     int64_t at = *bit / 8;
     if (!view(chain, at, at + HEADER_BYTES, error))
         return false;
-    *bit = chain->compressed->end == at ? NO_BLOCK : *bit + (int64_t)8 * HEADER_BYTES;
+    const uint8_t *header = cursor_at(chain->compressed, at);
+    if (chain->compressed->end == at || (at > 0 && header[0] == 0)) {
+        *bit = NO_BLOCK;
+        return skip_padding(chain, at, error);
+    }
+    *bit += (int64_t)8 * HEADER_BYTES;
     chain->whole_stream = true;
     chain->stream_checksum = 0;
-    const uint8_t *header = cursor_at(chain->compressed, at);
-    if (*bit == NO_BLOCK || (chain->compressed->end >= at + HEADER_BYTES && memcmp(header, "BZh", 3) == 0 &&
-                             header[3] >= '1' && header[3] <= '9'))
-        return true;
-    return fail_damaged("bzip2", at, "no valid header: trailing garbage, or another format", error);
+    bool is_header = chain->compressed->end >= at + HEADER_BYTES && memcmp(header, "BZh", 3) == 0 &&
+                     header[3] >= '1' && header[3] <= '9';
+    return is_header || fail_damaged("bzip2", at, NO_VALID_HEADER, error);
 }
 
 /* From a place where a marker must be, goes through any ends and starts of streams to the next block. */
@@ -185,9 +202,10 @@ bool chain_start_file(block_chain *chain, splitscan_error *error) {
     return enter_stream(chain, &bit, error) && settle_on_block(chain, bit, error);
 }
 
-bool chain_advance(block_chain *chain, splitscan_error *error) {
+bool chain_advance(block_chain *chain, bool *decoded, splitscan_error *error) {
     int64_t end;
-    if (!decode_next(chain, &end, error))
+    *decoded = decode_next(chain, &end, error);
+    if (!*decoded)
         return false;
     uint32_t so_far = chain->stream_checksum;
     chain->stream_checksum = (so_far << 1 | so_far >> 31) ^ chain->current->checksum;

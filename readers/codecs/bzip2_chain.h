@@ -39,8 +39,8 @@ bool chain_start_file(block_chain *chain, splitscan_error *error);
 /* Moves to what may be a block. */
 void chain_move_to(block_chain *chain, int64_t marker);
 /* Decodes the block at `next` into `current`, checks what follows it, and moves on. The error is
- * SPLITSCAN_ERROR_DATA where there is no sound block. */
-bool chain_advance(block_chain *chain, splitscan_error *error);
+ * SPLITSCAN_ERROR_DATA where there is no sound block, or where one was *decoded and damage follows it. */
+bool chain_advance(block_chain *chain, bool *decoded, splitscan_error *error);
 /* Frees what the chain holds. */
 void chain_stop(block_chain *chain);
 
