@@ -14,7 +14,7 @@ _splitscan() {
         case $previous in
         --backend) words=$("${program%-bench}" backends 2>/dev/null | awk '$2 == "yes" { print $1 }') ;;
         --dataset | gen) words=$(_splitscan_entries "$program" gen) ;;
-        --codec) words="gzip deflate bzip2 zstd snappy lz4 none" ;;
+        --codec) words=$(ARGP_HELP_FMT=rmargin=999 "${program%-bench}" count --help 2>/dev/null | sed -n 's/,//g; s/.*--codec.*One of: //p') ;;
         --cache) words="warm cold" ;;
         --interface) words="batch record job" ;;
         --minimise) words="wall cpu" ;;

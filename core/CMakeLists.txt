@@ -1,10 +1,11 @@
 # The engine. It finds its plug-ins through the tables of plugin/registry.h, which the final link supplies.
 add_library(splitscan_core OBJECT
   support/cpus.c support/error.c support/memory.c support/sizes.c support/version.c support/work_queue.c
-  plugin/backend.c plugin/cursor.c plugin/delimiter.c plugin/options.c plugin/registry.c
+  plugin/backend.c plugin/codec.c plugin/cursor.c plugin/delimiter.c plugin/options.c plugin/registry.c
   plan/described.c plan/listing.c plan/plan.c plan/walk.c
   records/lines.c records/lookback.c
-  read/input.c read/pipeline.c read/read_source.c read/reader.c read/signature.c
+  read/head.c read/input.c read/pipeline.c read/read_source.c read/reader.c read/refused_formats.c read/sniff.c
+  read/stages.c
   job/job.c job/tasks.c)
 target_include_directories(splitscan_core PUBLIC . include)
 target_link_libraries(splitscan_core PUBLIC splitscan_settings)

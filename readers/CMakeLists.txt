@@ -23,7 +23,7 @@ function(add_optional name what package header library)
   else()
     set(built ON)
     target_include_directories(splitscan_plugins SYSTEM PRIVATE ${SPLITSCAN_${name}_INCLUDE})
-    if(NOT library MATCHES "^(hs|snappy)$") # see lazy_library.h
+    if(NOT library MATCHES "^(hs|lzma|snappy)$") # see lazy_library.h
       set(libraries ${libraries} ${SPLITSCAN_${name}_LIBRARY} PARENT_SCOPE)
     endif()
   endif()
@@ -32,7 +32,8 @@ function(add_optional name what package header library)
 endfunction()
 
 add_readers(BASICS ON table.c lazy_library.c sources/mmap.c sources/mapping_guard.c scanners/scalar.c
-  scanners/memchr.c scanners/candidates.c scanners/vector.c codecs/decoder.c codecs/block_framing.c)
+  scanners/memchr.c scanners/candidates.c scanners/vector.c codecs/decoder.c codecs/encoding.c
+  codecs/hadoop_framing.c)
 
 set(x86 OFF)
 set(arm OFF)
@@ -51,6 +52,12 @@ add_optional(HYPERSCAN "the hyperscan scanner" libhyperscan-dev hs.h hs scanners
 add_optional(ISAL "the gzip and deflate codecs" libisal-dev isa-l/igzip_lib.h isal codecs/gzip.c)
 add_optional(BZIP2 "the bzip2 codec" libbz2-dev bzlib.h bz2 codecs/bzip2.c codecs/bzip2_block.c codecs/bzip2_chain.c)
 add_optional(ZSTD "the zstd codec" libzstd-dev zstd.h zstd codecs/zstd.c)
+add_optional(LZMA "the xz codec" liblzma-dev lzma.h lzma codecs/xz.c)
 add_optional(SNAPPY "the snappy codec" libsnappy-dev snappy-c.h snappy codecs/snappy.c)
 add_optional(LZ4 "the lz4 codec" liblz4-dev lz4frame.h lz4 codecs/lz4.c)
+set(snappy_frames OFF)
+if(SPLITSCAN_HAVE_SNAPPY AND SPLITSCAN_HAVE_ISAL) # which has its checksum
+  set(snappy_frames ON)
+endif()
+add_readers(SNAPPY_FRAMES ${snappy_frames} codecs/snappy_frames.c)
 set(SPLITSCAN_LIBRARIES ${libraries} PARENT_SCOPE)

@@ -1,5 +1,5 @@
-/* Libraries written in C++ are loaded on first use, because linking either would double the start-up time of
- * every program. */
+/* Libraries that few inputs need are loaded on first use. Linking one that is written in C++ would double the
+ * start-up time of every program. */
 #pragma once
 
 #include "support/memory.h"

@@ -4,7 +4,8 @@
 extern const source_type mmap_source, uring_source, uring_direct_source;
 extern const scanner_type scalar_scanner, memchr_scanner, avx2_scanner, avx512_scanner, neon_scanner,
     hyperscan_scanner;
-extern const codec_type gzip_codec, deflate_codec, bzip2_codec, zstd_codec, snappy_codec, lz4_codec;
+extern const codec_type gzip_codec, deflate_codec, bzip2_codec, zstd_codec, xz_codec, hadoop_snappy_codec,
+    snappy_frames_codec, hadoop_lz4_codec, lz4_frames_codec;
 
 #define IF_BUILT(have, type) ((have) ? &(type) : NULL)
 
@@ -38,11 +39,19 @@ const backend_row backend_table[] = {
 };
 
 const codec_row codec_table[] = {
-    {"gzip", ".gz", false, IF_BUILT(HAVE_ISAL, gzip_codec), "ISA-L"},
-    {"deflate", ".deflate", false, IF_BUILT(HAVE_ISAL, deflate_codec), "ISA-L"},
-    {"bzip2", ".bz2", true, IF_BUILT(HAVE_BZIP2, bzip2_codec), "libbz2"},
-    {"zstd", ".zst", false, IF_BUILT(HAVE_ZSTD, zstd_codec), "libzstd"},
-    {"snappy", ".snappy", false, IF_BUILT(HAVE_SNAPPY, snappy_codec), "libsnappy"},
-    {"lz4", ".lz4", false, IF_BUILT(HAVE_LZ4, lz4_codec), "liblz4"},
+    {"gzip", IF_BUILT(HAVE_ISAL, gzip_codec), "ISA-L", ".gz", .signatures = {SIGNATURE("\x1f\x8b\x08")}},
+    {"deflate", IF_BUILT(HAVE_ISAL, deflate_codec), "ISA-L", .suffix = ".deflate"},
+    {"bzip2", IF_BUILT(HAVE_BZIP2, bzip2_codec), "libbz2", ".bz2", .splittable = true,
+     .signatures = {SIGNATURE("BZh#\x31\x41\x59\x26\x53\x59"), SIGNATURE("BZh#\x17\x72\x45\x38\x50\x90")}},
+    {"zstd", IF_BUILT(HAVE_ZSTD, zstd_codec), "libzstd", ".zst", .has_skippable_frames = true,
+     .signatures = {SIGNATURE("\x28\xb5\x2f\xfd")}},
+    {"xz", IF_BUILT(HAVE_LZMA, xz_codec), "liblzma", ".xz",
+     .signatures = {SIGNATURE("\xfd\x37\x7a\x58\x5a\x00")}},
+    {"snappy", IF_BUILT(HAVE_SNAPPY, hadoop_snappy_codec), "libsnappy", .suffix = ".snappy"},
+    {"snappy", IF_BUILT(HAVE_SNAPPY_FRAMES, snappy_frames_codec), "libsnappy and ISA-L",
+     .signatures = {SIGNATURE("\xff\x06\x00\x00sNaPpY")}},
+    {"lz4", IF_BUILT(HAVE_LZ4, hadoop_lz4_codec), "liblz4", .suffix = ".lz4"},
+    {"lz4", IF_BUILT(HAVE_LZ4, lz4_frames_codec), "liblz4", .has_skippable_frames = true,
+     .signatures = {SIGNATURE("\x04\x22\x4d\x18"), SIGNATURE("\x02\x21\x4c\x18")}},
     {0},
 };

@@ -41,7 +41,7 @@ endforeach()
 add_suite(hadoop_answers)
 set_tests_properties(hadoop_answers PROPERTIES ENVIRONMENT HADOOP_ANSWERS=${CMAKE_CURRENT_SOURCE_DIR}/hadoop/answers.tsv)
 
-foreach(name cli exports)
+foreach(name cli formats exports)
   add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.sh ${PROJECT_BINARY_DIR})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endforeach()

@@ -153,14 +153,16 @@ TEST(other_faults_go_to_the_host) {
     assert_int_equal(WTERMSIG(in_child(fault_with_a_later_handler_that_chains)), SIGBUS);
 }
 
-static bool is_mapped(const char *backend, bool evicted) {
+static bool is_mapped(const char *backend, bool evicted, bool never_map) {
     splitscan_options options;
     splitscan_close(open_fresh(backend, &options));
     if (evicted)
         shell("sync log && dd if=log iflag=nocache count=0 status=none");
+    options.never_map = never_map;
     splitscan_reader *reader = splitscan_open("log", &options, &error);
     text maps = read_file("/proc/self/maps");
     bool mapped = strstr(maps.data, "/log\n");
+    assert_string_equal(splitscan_reader_source(reader), mapped ? "mmap" : "read");
     free(maps.data);
     assert_reads_range(reader, content, &options, 0, content.length);
     splitscan_close(reader);
@@ -168,15 +170,16 @@ static bool is_mapped(const char *backend, bool evicted) {
 }
 
 TEST(auto_maps_only_what_is_cached) {
-    assert_true(is_mapped("auto", false));
-    assert_true(is_mapped("mmap", true));
+    assert_true(is_mapped("auto", false, false));
+    assert_false(is_mapped("auto", false, true));
+    assert_true(is_mapped("mmap", true, true));
     char byte;
     int descriptor = open("log", O_RDONLY);
     bool file_system_tells = preadv2(descriptor, &(struct iovec){&byte, 1}, 1, 0, RWF_NOWAIT) == 1;
     close(descriptor);
     if (!file_system_tells)
         skip();
-    assert_false(is_mapped("auto", true));
+    assert_false(is_mapped("auto", true, false));
 }
 
 static void read_with_signals_blocked(void) {

@@ -65,19 +65,6 @@ test_hadoop_properties_and_filters() {
     refuses 2 "unknown key 'mapred.x'" splitscan count -D mapred.x=1 d
 }
 
-test_files_from_the_usual_compressors() {
-    splitscan-bench gen mixed --size 1200K -o plain
-    splitscan cat --with-offset plain >expected
-    for tool in gzip:gz pigz:gz 'pigz -z:deflate' bgzip:gz 'bzip2 -1:bz2' 'pbzip2 -b1:bz2' 'lbzip2 -1:bz2' zstd:zst pzstd:zst \
-        lz4:lz4 'lz4 -BD -BX:lz4'; do
-        ${tool%:*} -q -c <plain >"packed.${tool#*:}" 2>/dev/null || ${tool%:*} <plain >"packed.${tool#*:}"
-        splitscan cat --with-offset --max-split-size 90K "packed.${tool#*:}" | cmp - expected
-    done
-    splitscan cat --with-offset --codec bzip2 - < <(bzip2 -1 <plain) | cmp - expected
-    xz -0 <plain >plain.xz
-    refuses 1 'plain.xz: this is xz data' splitscan count plain.xz
-}
-
 test_bad_input_is_named_in_one_line() {
     echo a >a
     refuses 1 'gone: No such file or directory; b*: the pattern matches no files' splitscan cat gone a 'b*'

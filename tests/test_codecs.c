@@ -46,18 +46,48 @@ static text by_framing(const char *format, text content) {
     return packed;
 }
 
+static uint32_t masked_crc32c(const char *bytes, size_t length) {
+    uint32_t crc = UINT32_MAX;
+    for (size_t bit = 0; bit < 8 * length; bit++)
+        crc = crc >> 1 ^ ((crc ^ (uint32_t)(unsigned char)bytes[bit / 8] >> bit % 8) & 1 ? 0x82f63b78 : 0);
+    return (~crc >> 15 | ~crc << 17) + 0xa282ead8;
+}
+
+/* Compressed and stored chunks in turn. */
+static text by_snappy_frames(const char *unused, text content) {
+    (void)unused;
+    text packed = {0};
+    append(&packed, "\xff\6\0\0sNaPpY", 10);
+    for (size_t at = 0, is_stored = 0; at < content.length; at += 1000, is_stored ^= 1) {
+        char chunk[1400];
+        size_t piece = MIN(1000, content.length - at);
+        size_t length = is_stored ? piece : sizeof chunk;
+        if (is_stored)
+            memcpy(chunk, content.data + at, piece);
+        else
+            snappy_compress(content.data + at, piece, chunk, &length);
+        uint32_t words[] = {htole32((uint32_t)((length + 4) << 8 | is_stored)),
+                            htole32(masked_crc32c(content.data + at, piece))};
+        append(&packed, words, sizeof words);
+        append(&packed, chunk, length);
+    }
+    return packed;
+}
+
 typedef struct {
     const char *path;
     text (*pack)(const char *how, text content);
     const char *how;
     bool has_checksum;
+    size_t valid_cuts; /* between two parts of a small file */
 } format;
 
 static const format formats[] = {
-    {"f.gz", by_tool, "gzip -c plain", true},  {"f.GZ", by_tool, "bgzip", true},
-    {"f.deflate", by_zlib, NULL, true},        {"f.zst", by_tool, "zstd -q", true},
-    {"f.lz4", by_tool, "lz4 -q", true},        {"f.lz4", by_framing, "lz4", false},
-    {"f.snappy", by_framing, "snappy", false},
+    {"f.gz", by_tool, "gzip -c plain", true, 0},  {"f.GZ", by_tool, "bgzip", true, 1},
+    {"f.deflate", by_zlib, NULL, true, 0},        {"f.zst", by_tool, "zstd -q", true, 0},
+    {"f.xz", by_tool, "xz -0", true, 0},          {"f.lz4", by_tool, "lz4 -q", true, 0},
+    {"f.lz4", by_tool, "lz4 -q -l", false, 1},    {"f.lz4", by_framing, "lz4", false, 0},
+    {"f.snappy", by_framing, "snappy", false, 0}, {"f.snappy", by_snappy_frames, NULL, false, 1},
 };
 
 TEST(records_run_across_members_at_any_buffer_size) {
@@ -118,8 +148,7 @@ TEST(damage_gives_an_error_or_the_intact_records) {
             read_packed(reader, kind, packed, content);
             packed.data[at] = intact;
         }
-        /* bgzip ends with an empty member. */
-        assert_int_equal(valid_cuts, kind->how && strcmp(kind->how, "bgzip") == 0);
+        assert_int_equal(valid_cuts, kind->valid_cuts);
         assert_true(read_packed(reader, kind, packed, content));
         assert_true(read_packed(reader, kind, LITERAL(""), LITERAL("")));
         for (const char *garbage = "garbage after it"; *garbage; garbage++) {
@@ -146,26 +175,54 @@ TEST(zeros_may_follow_the_last_gzip_member) {
     free(packed.data);
 }
 
-TEST(the_option_overrides_the_suffix) {
-    shell("printf '\\357\\273\\277a\\nb' | gzip >data.zst; printf '\\377\\376a\\0' | gzip >wide.gz");
-    splitscan_options options = splitscan_default_options();
-    options.codec = "gzip";
-    assert_reads_file("data.zst",
-                      LITERAL("\xef\xbb\xbf"
-                              "a\nb"),
-                      &options);
+static bool reads_as(const char *path, text packed, text content) {
     splitscan_error error;
-    splitscan_reader *reader = splitscan_reader_new(&options, &error);
-    splitscan_start_file(reader, "data.zst", 1, 5, &error);
-    assert_error(&error, SPLITSCAN_ERROR_ARGUMENT, "data.zst", "cannot be split");
+    splitscan_reader *reader = splitscan_reader_new(NULL, &error);
+    bool read = read_packed(reader, &(format){path, .has_checksum = true}, packed, content);
     splitscan_close(reader);
-    assert_null(splitscan_open("wide.gz", NULL, &error));
-    assert_error(&error, SPLITSCAN_ERROR_DATA, "wide.gz", "UTF-16");
-    options.codec = "rar";
-    assert_null(splitscan_reader_new(&options, &error));
-    assert_error(&error, SPLITSCAN_ERROR_ARGUMENT, "unknown codec 'rar'", "none");
+    return read;
 }
 
-RUN_TESTS(CASE(records_run_across_members_at_any_buffer_size),
+TEST(empty_chunks_and_zeros_in_hadoops_framing) {
+    static char zeros[MIB];
+    for (int is_lz4 = 0; is_lz4 <= 1; is_lz4++) {
+        const char *path = is_lz4 ? "f.lz4" : "f.snappy";
+        text block = by_framing(path + 2, LITERAL("a"));
+        text packed = {0};
+        append(&packed, block.data, block.length);
+        append(&packed, "\0\0\0\1\0", 5);
+        assert_true(reads_as(path, packed, LITERAL("a")));
+        append(&packed, "\0\0\0\0\0\0\0\1\0", 9);
+        assert_true(reads_as(path, packed, LITERAL("a")));
+        append(&packed, block.data, block.length);
+        assert_true(reads_as(path, packed, LITERAL("aa")));
+        assert_true(reads_as(path, (text){zeros, 400, 0}, LITERAL("")));
+        assert_false(reads_as(path, (text){zeros, 4 * KIB, 0}, LITERAL("")));
+        assert_false(reads_as(path, (text){zeros, sizeof zeros, 0}, LITERAL("")));
+        free(packed.data);
+        free(block.data);
+    }
+}
+
+/* 65,279 is 00 00 fe ff. */
+TEST(a_block_length_is_no_byte_order_mark) {
+    text content = random_lines(70000, 50, LITERAL("\n"));
+    content.length = 0xfeff;
+    text packed = by_framing("snappy", content);
+    assert_true(reads_as("f.snappy", packed, content));
+    free(packed.data);
+    free(content.data);
+}
+
+TEST(snappy_frames_are_held_to_their_checksums) {
+    text packed = by_snappy_frames(NULL, LITERAL("some text\n"));
+    assert_true(reads_as("any", packed, LITERAL("some text\n")));
+    packed.data[packed.length - 2] = 'T';
+    assert_false(reads_as("any", packed, LITERAL("some texT\n")));
+    free(packed.data);
+}
+
+RUN_TESTS(CASE(snappy_frames_are_held_to_their_checksums),
+          CASE(records_run_across_members_at_any_buffer_size),
           CASE(damage_gives_an_error_or_the_intact_records), CASE(zeros_may_follow_the_last_gzip_member),
-          CASE(the_option_overrides_the_suffix))
+          CASE(empty_chunks_and_zeros_in_hadoops_framing), CASE(a_block_length_is_no_byte_order_mark))

@@ -95,6 +95,7 @@ static uint64_t count_records(const char *path, text delimiter) {
 static void read_bombs(void) {
     assert_int_equal(count_records("bomb.gz", LITERAL("\0")), GIB);
     assert_int_equal(count_records("bomb.zst", LITERAL("\0")), GIB);
+    assert_int_equal(count_records("long.zst", NO_DELIMITER), 1000);
     assert_peak_memory_below(64 * MIB);
     assert_int_equal(count_records("bomb.bz2", LITERAL("\0")), GIB);
     assert_peak_memory_below(600 * MIB); /* a few blocks of 46 MB for each thread */
@@ -102,7 +103,7 @@ static void read_bombs(void) {
 
 TEST(a_compressed_bomb_streams) {
     shell("for t in gzip:gz zstd:zst bzip2:bz2; do head -c 32M /dev/zero | ${t%:*} >one; "
-          "for i in $(seq 32); do cat one; done >bomb.${t#*:}; done");
+          "for i in $(seq 32); do cat one; done >bomb.${t#*:}; done; seq 1000 | zstd --long=31 >long.zst");
     assert_int_equal(in_child(read_bombs), 0);
 }
 

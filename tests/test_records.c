@@ -190,7 +190,7 @@ TEST(cuts_in_long_runs_of_a_delimiter_that_overlaps_itself) {
 typedef struct {
     text content;
     uint64_t furthest;
-    uint64_t earliest; /* beyond the head, which every split looks at */
+    uint64_t earliest; /* beyond the 512 bytes of the head, which every split looks at */
     bool in_order;
 } counted_input;
 
@@ -201,7 +201,7 @@ static int64_t read_counted(void *context, void *buffer, size_t size, uint64_t o
     memcpy(buffer, input->content.data + offset, size);
     input->in_order &= offset == input->furthest;
     input->furthest = MAX(input->furthest, offset + size);
-    input->earliest = offset ? MIN(input->earliest, offset) : input->earliest;
+    input->earliest = offset >= 512 ? MIN(input->earliest, offset) : input->earliest;
     return (int64_t)size;
 }
 
@@ -254,49 +254,28 @@ TEST(a_record_from_a_pipe_is_not_held_back) {
     close(ends[0]);
 }
 
-TEST(what_is_not_plain_text_is_refused_by_every_split) {
-    const struct {
-        text head;
-        const char *name;
-        const char *way_out;
-    } cases[] = {
-        {LITERAL("\xff\xfe"
-                 "a\0"),
-         "UTF-16LE", "delimiter"},
-        {LITERAL("\xfe\xff"), "UTF-16BE", "iconv"},
-        {LITERAL("\xff\xfe\0\0"), "UTF-32LE", "iconv"},
-        {LITERAL("\0\0\xfe\xff"), "UTF-32BE", "iconv"},
-        {LITERAL("\x1f\x8b\x08"), "gzip", "--codec gzip"},
-        {LITERAL("BZh91AY&SY"), "bzip2", "--codec"},
-        {LITERAL("\x28\xb5\x2f\xfd"), "zstd", "--codec"},
-        {LITERAL("\xfd"
-                 "7zXZ\0"),
-         "xz", "--codec none"},
-        {LITERAL("PK\3\4"), "zip", "--codec none"},
-    };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        text content = {0};
-        append(&content, cases[i].head.data, cases[i].head.length);
-        append_format(&content, "some\nmore\nlines\n");
-        write_file("odd", content);
-        splitscan_options options = options_with("auto", NO_DELIMITER);
+static int64_t read_growing(void *context, void *buffer, size_t size, uint64_t offset) {
+    const text *content = context;
+    size = offset < content->length ? MIN(size, content->length - offset) : 0;
+    memcpy(buffer, content->data + MIN(offset, content->length), size);
+    return (int64_t)size;
+}
+
+TEST(a_growing_callback_takes_any_split) {
+    const text delimiters[] = {NO_DELIMITER, LITERAL("||")};
+    for (size_t i = 0; i < COUNT_OF(delimiters); i++) {
+        text content = LITERAL("ab\r\nc|||d\nlast||one");
+        splitscan_options options = options_with("auto", delimiters[i]);
         splitscan_error error;
         splitscan_reader *reader = splitscan_reader_new(&options, &error);
-        for (size_t start = 0; start <= 12; start += 12) {
-            splitscan_start_file(reader, "odd", start, 3, &error);
-            assert_error(&error, SPLITSCAN_ERROR_DATA, cases[i].name, cases[i].way_out);
+        for (size_t start = 0; start < content.length + 99; start++) {
+            splitscan_start_callback(reader,
+                                     &(splitscan_callback){read_growing, &content, NULL, SPLITSCAN_GROWING},
+                                     start, 5, &error);
+            assert_reads_range(reader, content, &options, start, 5);
         }
         splitscan_close(reader);
-        options.codec = "none";
-        assert_reads_file("odd", content, &options);
-        options = options_with("auto", LITERAL("\n\0"));
-        if (cases[i].name[0] == 'U')
-            assert_reads_file("odd", content, &options);
-        free(content.data);
     }
-    write_file("odd", LITERAL("BZh9 is text\n"));
-    splitscan_options options = splitscan_default_options();
-    assert_reads_file("odd", LITERAL("BZh9 is text\n"), &options);
 }
 
 TEST(bad_arguments_are_named) {
@@ -349,5 +328,5 @@ RUN_TESTS(CASE(the_examples_of_the_manual), CASE(where_hadoop_loses_or_invents_r
           CASE(cuts_in_long_runs_of_a_delimiter_that_overlaps_itself),
           CASE(a_callback_read_whole_is_asked_in_order),
           CASE(a_split_inside_one_record_reads_little_beyond_itself),
-          CASE(a_record_from_a_pipe_is_not_held_back), CASE(what_is_not_plain_text_is_refused_by_every_split),
+          CASE(a_record_from_a_pipe_is_not_held_back), CASE(a_growing_callback_takes_any_split),
           CASE(bad_arguments_are_named), CASE(an_explicit_backend_beats_the_variable))

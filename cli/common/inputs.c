@@ -9,6 +9,7 @@
 enum {
     OPTION_MAX_LINE_LENGTH = 0x1000,
     OPTION_CODEC,
+    OPTION_ENCODING,
     OPTION_IGNORE_SUBDIRS,
     OPTION_INCLUDE,
     OPTION_EXCLUDE,
@@ -56,6 +57,9 @@ static error_t parse_input_option(int key, char *argument, struct argp_state *st
     case OPTION_CODEC:
         options->codec = argument;
         break;
+    case OPTION_ENCODING:
+        options->encoding = argument;
+        break;
     case OPTION_IGNORE_SUBDIRS:
         options->ignore_subdirs = true;
         break;
@@ -95,8 +99,9 @@ static const struct argp_option input_options[] = {
      .doc = "End records here, not at LF, CR or CR LF. Escapes: \\n \\r \\t \\0 \\\\ \\xHH"},
     {"max-line-length", OPTION_MAX_LINE_LENGTH, "SIZE",
      .doc = "Skip records this long or longer, terminator included"},
-    {"codec", OPTION_CODEC, "NAME",
-     .doc = "gzip, deflate, bzip2, zstd, snappy, lz4 or none (default: by suffix)"},
+    {"codec", OPTION_CODEC, "NAME", .doc = "The outermost codec (default: by content). One of: none"},
+    {"encoding", OPTION_ENCODING, "NAME",
+     .doc = "Convert text without a byte order mark from this to UTF-8; see iconv -l"},
     {.doc = "Listing:", .group = 12},
     {"recursive", 'r', .doc = "Enter subdirectories"},
     {"ignore-subdirs", OPTION_IGNORE_SUBDIRS, .doc = "Pass over subdirectories"},
@@ -118,7 +123,20 @@ static const struct argp_option input_options[] = {
     {0},
 };
 
-const struct argp input_parser = {input_options, .parser = parse_input_option};
+static char *add_codec_names(int key, const char *doc, void *input) {
+    (void)input;
+    char *text = (char *)doc;
+    for (size_t i = 0; key == OPTION_CODEC && splitscan_codec_name(i); i++) {
+        char *longer = format_text("%s, %s", text, splitscan_codec_name(i));
+        if (i > 0)
+            free(text);
+        text = longer;
+    }
+    return text;
+}
+
+const struct argp input_parser = {input_options, .parser = parse_input_option,
+                                  .help_filter = add_codec_names};
 
 bool has_inputs(const input_request *request) {
     return request->paths.count || request->path_list;

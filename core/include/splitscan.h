@@ -45,6 +45,7 @@ const char *splitscan_version(void);
 #define SPLITSCAN_MAX_RECORD 2147483647 /* bytes in a value */
 #define SPLITSCAN_MAX_CUTS 10000000     /* ranges in a plan, beyond one for each file */
 #define SPLITSCAN_MAX_THREADS 1024
+#define SPLITSCAN_MAX_CODECS 4 /* one inside the other */
 
 typedef enum splitscan_status {
     SPLITSCAN_OK,
@@ -82,7 +83,7 @@ typedef struct splitscan_options {
     size_t delimiter_length;  /* 1 to SPLITSCAN_MAX_DELIMITER, where there is a delimiter */
     uint64_t max_line_length; /* 0: off. Skips records of this many bytes or more, terminator included */
     const char *backend;      /* NULL: $SPLITSCAN_BACKEND, else "auto". See splitscan_backend_name() */
-    const char *codec; /* NULL: by suffix. "gzip", "deflate", "bzip2", "zstd", "snappy", "lz4", "none" */
+    const char *codec; /* NULL: by content. The outermost codec, from splitscan_codec_name(), or "none" */
     unsigned threads;  /* for jobs. 0: the backend's threads=, else the CPUs that the process may use */
 
     /* Listing. Both callbacks run on the calling thread. */
@@ -101,7 +102,12 @@ typedef struct splitscan_options {
     bool (*is_splittable)(void *context, const char *path);
     void *context; /* NULL. Passed to filter and is_splittable */
 
-    uint64_t reserved[16]; /* zero: room for later options */
+    /* More on reading */
+    const char
+        *encoding;  /* NULL: bytes as they are. Converts text without a byte order mark, by iconv's name */
+    bool never_map; /* false. Keeps "auto" from mapping files, and so from touching SIGBUS */
+
+    uint64_t reserved[14]; /* zero: room for later options */
 } splitscan_options;
 
 splitscan_options splitscan_default_options(void);
@@ -111,10 +117,11 @@ splitscan_options splitscan_default_options(void);
 /* A backend is "SOURCE+SCANNER" or a short name, then any of ",buffer=SIZE", ",depth=N" and ",threads=N".
  * Only "auto" falls back: any other backend that cannot run is an error.
  *
- * These list the short names, sources and scanners, built or not. They return NULL past the last. */
+ * These list the short names, sources, scanners and codecs, built or not. They return NULL past the last. */
 const char *splitscan_backend_name(size_t index);
 const char *splitscan_source_name(size_t index);
 const char *splitscan_scanner_name(size_t index);
+const char *splitscan_codec_name(size_t index);
 
 typedef struct splitscan_backend_info {
     const char *source; /* static strings */
@@ -129,7 +136,8 @@ typedef struct splitscan_backend_info {
 splitscan_status splitscan_backend_probe(const splitscan_options *options, splitscan_backend_info *info,
                                          splitscan_error *error);
 
-/* The name of the codec that a path's suffix chooses, or NULL. `splittable` may be NULL. */
+/* The codec that a path's suffix points to, or NULL. Plans go by this, and readers by the content.
+ * `splittable` may be NULL. */
 const char *splitscan_codec_for(const char *path, bool *splittable);
 
 /* Reads a size such as "4096", "64K", "32M" or "1G" (powers of 1,024). False if it is none, or too large. */
@@ -207,7 +215,8 @@ void splitscan_close(splitscan_reader *reader);
 splitscan_status splitscan_start_split(splitscan_reader *reader, const splitscan_plan *plan, size_t split,
                                        splitscan_error *error);
 
-/* Starts on a split made by hand, which must lie within the file as it is now. */
+/* Starts on a split made by hand, which must lie within the file as it is now. Here and below, where an input
+ * cannot be split, the split at 0 has all its records and any other has none. */
 splitscan_status splitscan_start_file(splitscan_reader *reader, const char *path, uint64_t start,
                                       uint64_t length, splitscan_error *error);
 
@@ -215,13 +224,17 @@ splitscan_status splitscan_start_file(splitscan_reader *reader, const char *path
 splitscan_status splitscan_start_memory(splitscan_reader *reader, const void *data, size_t size,
                                         uint64_t start, uint64_t length, splitscan_error *error);
 
+/* As a callback's size: unknown, as for a file that is still being written, but any split can be read. The
+ * callback then honours every offset, and returns 0 at or past the end. */
+#define SPLITSCAN_GROWING (UINT64_MAX - 1)
+
 typedef struct splitscan_callback {
     /* Copies up to `size` bytes from `offset` into `buffer`. Returns how many, 0 at the end, or a negated
      * errno value. Reading the whole input asks for each byte once and in order, so a stream may ignore the
      * offset. */
     int64_t (*read)(void *context, void *buffer, size_t size, uint64_t offset);
     void *context;
-    const char *name; /* for messages and, by its suffix, for the codec; may be NULL */
+    const char *name; /* for messages, and for codecs that only a suffix tells; may be NULL */
     uint64_t size; /* of the whole input; SPLITSCAN_TO_END if unknown, and then it can only be read whole */
 } splitscan_callback;
 
@@ -300,6 +313,10 @@ splitscan_progress splitscan_reader_progress(const splitscan_reader *reader);
 /* What lies between the stored bytes of the reader's input and its text, outermost first: "gzip", or
  * "zstd+UTF-16". NULL where the stored bytes are the text. Valid from a start to the next read. */
 const char *splitscan_reader_decoding(const splitscan_reader *reader);
+
+/* The source that reads this input, which for "auto" depends on the input: a name from
+ * splitscan_source_name(), or "memory". Valid likewise. */
+const char *splitscan_reader_source(const splitscan_reader *reader);
 
 /* ---- Parallel jobs ---- */
 

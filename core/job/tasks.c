@@ -9,7 +9,7 @@
 #define LARGEST_ORDERED_TASK ((int64_t)MIB)
 
 static const codec_row *range_codec(const task_list *tasks, const planned_range *range) {
-    return codec_of(&tasks->codecs, tasks->plan->files[range->file].path);
+    return codec_by_name(&tasks->codecs, tasks->plan->files[range->file].path);
 }
 
 static int64_t saturating_add(int64_t a, int64_t b) {

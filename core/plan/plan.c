@@ -42,8 +42,8 @@ static const splitscan_block *block_at(const planned_file *file, uint64_t offset
 /* The size to cut a file by. It is UNBOUNDED for a file that stays whole. */
 static int64_t cut_size(const planned_file *file, const splitscan_options *options,
                         const codec_choice *codecs) {
-    const codec_row *codec = codec_of(codecs, file->path);
-    if ((codec && !codec->splittable) ||
+    const codec_row *codec = codec_by_name(codecs, file->path);
+    if ((codec && !codec->splittable) || options->encoding ||
         (options->is_splittable && !options->is_splittable(options->context, file->path)))
         return UNBOUNDED;
     uint64_t block_size = file->block_size ? (uint64_t)file->block_size : options->block_size;

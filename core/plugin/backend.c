@@ -97,8 +97,7 @@ bool backend_choose(const splitscan_options *options, backend_choice *backend, s
         text = "auto";
     if (parse_backend(text, backend, error))
         return true;
-    error_set(error, error->status, "%s '%.300s': %s", options->backend ? "backend" : "SPLITSCAN_BACKEND",
-              text, error->message);
+    error_prefix(error, "%s '%.300s'", options->backend ? "backend" : "SPLITSCAN_BACKEND", text);
     return false;
 }
 

@@ -1,7 +1,7 @@
-#include "read/pipeline.h"
+/* Choosing the source for an input, and connecting the stages to it. */
+#include "pipeline.h"
 
-#include "read/signature.h"
-
+#include <stdio.h>
 #include <stdlib.h>
 
 /* Below this, setting up and tearing down a mapping costs more than read() spends on copying. */
@@ -15,11 +15,13 @@ static bool create_source(const text_pipeline *pipeline, source_slot *slot, spli
 }
 
 bool pipeline_init(text_pipeline *pipeline, const splitscan_options *options, splitscan_error *error) {
-    *pipeline = (text_pipeline){.plain.type = &read_source, .memory.type = &memory_source};
+    pipeline->plain = (source_slot){"read", &read_source, NULL};
+    pipeline->memory = (source_slot){"memory", &memory_source, NULL};
+    pipeline->never_map = options->never_map;
     if (!backend_choose(options, &pipeline->backend, error) ||
-        !codec_choose(options, &pipeline->codec_option, error))
+        !stages_init(&pipeline->stages, options, &pipeline->member, error))
         return false;
-    pipeline->chosen.type = pipeline->backend.source->type;
+    pipeline->chosen = (source_slot){pipeline->backend.source->name, pipeline->backend.source->type, NULL};
     return create_source(pipeline, &pipeline->chosen, error);
 }
 
@@ -31,13 +33,12 @@ static void destroy_stream(byte_stream **stream) {
 
 void pipeline_destroy(text_pipeline *pipeline) {
     pipeline_disconnect(pipeline);
-    destroy_stream(&pipeline->decoded.stream);
+    stages_destroy(&pipeline->stages);
     destroy_stream(&pipeline->chosen.stream);
     destroy_stream(&pipeline->plain.stream);
     destroy_stream(&pipeline->memory.stream);
     free_huge_pages(pipeline->member.scratch.data, pipeline->member.scratch.capacity);
     free(pipeline->stored.carry.data);
-    free(pipeline->decoded.carry.data);
 }
 
 static void detach_source(text_pipeline *pipeline) {
@@ -47,9 +48,8 @@ static void detach_source(text_pipeline *pipeline) {
 }
 
 void pipeline_disconnect(text_pipeline *pipeline) {
-    if (pipeline->codec && pipeline->decoder_type->detach)
-        pipeline->decoder_type->detach(pipeline->decoded.stream);
-    pipeline->codec = NULL;
+    stages_disconnect(&pipeline->stages);
+    pipeline->is_empty = false;
     detach_source(pipeline);
     input_close(&pipeline->input);
 }
@@ -79,7 +79,7 @@ static bool attach_source(text_pipeline *pipeline, int64_t start, int64_t likely
         return attach_slot(pipeline, &pipeline->memory, likely_end, error);
     bool automatic = pipeline->backend.automatic;
     if (pipeline->input.kind == INPUT_FILE &&
-        (!automatic || is_worth_mapping(&pipeline->input, start, likely_end))) {
+        (!automatic || (!pipeline->never_map && is_worth_mapping(&pipeline->input, start, likely_end)))) {
         if (attach_slot(pipeline, &pipeline->chosen, likely_end, error))
             return true;
         if (!automatic)
@@ -89,51 +89,29 @@ static bool attach_source(text_pipeline *pipeline, int64_t start, int64_t likely
     return attach_slot(pipeline, &pipeline->plain, likely_end, error);
 }
 
-static bool attach_codec(text_pipeline *pipeline, const codec_row *codec, int64_t start, int64_t likely_end,
-                         splitscan_error *error) {
-    if (!codec->type)
-        return FAIL(error, UNAVAILABLE, "the %s codec is not built: it needs %s", codec->name, codec->needs);
-    if (pipeline->decoder_type != codec->type)
-        destroy_stream(&pipeline->decoded.stream);
-    pipeline->decoder_type = codec->type;
-    if (!pipeline->decoded.stream && !(pipeline->decoded.stream = codec->type->create(error)))
+/* A later range looks at the head of its file by a small read of its own. */
+static bool connect_later(text_pipeline *pipeline, const stored_range *range, splitscan_error *error) {
+    later_range_kind kind;
+    stream_format format;
+    if (!attach_slot(pipeline, &pipeline->plain, 0, error) ||
+        !stages_examine(&pipeline->stages, range, &kind, &format, error))
         return false;
-    pipeline->codec = codec;
-    codec_input input = {&pipeline->stored, start, likely_end, &pipeline->member};
-    return codec->type->attach(pipeline->decoded.stream, &input, error) &&
-           cursor_seek(&pipeline->decoded, 0, error);
+    pipeline->is_empty = kind == LATER_RANGE_EMPTY;
+    if (pipeline->is_empty) {
+        snprintf(pipeline->stages.description, sizeof pipeline->stages.description, "%s", format.name);
+        return true;
+    }
+    return attach_source(pipeline, range->start, range->likely_end, error) &&
+           (kind == LATER_RANGE_PLAIN || stages_add(&pipeline->stages, format, range, error));
 }
 
-static bool check_plain_head(text_pipeline *pipeline, bool default_terminators, splitscan_error *error) {
-    return refuse_compressed(&pipeline->stored, error) &&
-           (!default_terminators || refuse_wide_encoding(&pipeline->stored, error));
-}
-
-bool pipeline_connect(text_pipeline *pipeline, const char *path, int64_t start, int64_t likely_end,
-                      bool default_terminators, splitscan_error *error) {
-    const codec_row *codec = codec_of(&pipeline->codec_option, path);
-    if (codec && !codec->splittable && (start > 0 || likely_end < pipeline->input.length))
-        return FAIL(error, ARGUMENT, "%s data cannot be split: read the file whole", codec->name);
-    bool check_head = !codec && pipeline->codec_option.by_suffix;
-    /* Every split looks at the head of its file. A later one does so by a small read of its own. */
-    if (check_head && start > 0 &&
-        !(attach_slot(pipeline, &pipeline->plain, 0, error) &&
-          check_plain_head(pipeline, default_terminators, error)))
-        return false;
-    if (!attach_source(pipeline, start, likely_end, error))
-        return false;
-    if (!codec)
-        return !check_head || start > 0 || check_plain_head(pipeline, default_terminators, error);
-    return attach_codec(pipeline, codec, start, likely_end, error) &&
-           (start > 0 || !default_terminators || refuse_wide_encoding(&pipeline->decoded, error));
-}
-
-int64_t pipeline_locate(text_pipeline *pipeline, int64_t offset) {
-    if (!pipeline->codec)
-        return offset;
-    if (!pipeline->codec->splittable)
-        return offset == 0 ? 0 : UNBOUNDED;
-    return pipeline->decoder_type->locate(pipeline->decoded.stream, offset);
+bool pipeline_connect(text_pipeline *pipeline, stored_range range, splitscan_error *error) {
+    range.cursor = &pipeline->stored;
+    range.is_live = pipeline->input.length == UNBOUNDED;
+    if (range.start > 0)
+        return connect_later(pipeline, &range, error);
+    return attach_source(pipeline, 0, range.likely_end, error) &&
+           stages_connect(&pipeline->stages, &range, error);
 }
 
 bool pipeline_check(text_pipeline *pipeline, bool thorough, splitscan_error *error) {

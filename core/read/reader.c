@@ -104,7 +104,7 @@ static splitscan_status fail_reader(splitscan_reader *reader, splitscan_error *e
     /* Truncation under a mapping shows as zeros, so it is the true cause of whatever they led to. */
     pipeline_check(&reader->pipeline, true, error);
     if (reader->cutter->batch.path)
-        error_name(error, reader->cutter->batch.path);
+        error_prefix(error, "%s", reader->cutter->batch.path);
     pipeline_disconnect(&reader->pipeline);
     reader->state = READER_FAILED;
     reader->failure = *error;
@@ -115,15 +115,21 @@ static splitscan_status fail_reader(splitscan_reader *reader, splitscan_error *e
 static bool start_range(splitscan_reader *reader, int64_t likely_end, int64_t known, splitscan_error *error) {
     text_pipeline *pipeline = &reader->pipeline;
     record_cutter *cutter = reader->cutter;
-    if (!pipeline_connect(pipeline, cutter->batch.path, reader->start, likely_end, !cutter->delimiter->length,
-                          error))
+    stored_range range = {.path = cutter->batch.path,
+                          .start = reader->start,
+                          .likely_end = likely_end,
+                          .delimiter = cutter->delimiter};
+    if (!pipeline_connect(pipeline, range, error))
         return false;
-    cutter->text = pipeline_text(pipeline);
-    cutter->start = pipeline->codec ? 0 : reader->start;
-    cutter->end = pipeline_locate(pipeline, reader->end);
+    if (pipeline->is_empty)
+        return true;
+    bool is_decoded = pipeline->stages.count > 0;
+    cutter->text = stages_output(&pipeline->stages, &pipeline->stored);
+    cutter->start = is_decoded ? 0 : reader->start;
+    cutter->end = stages_locate(&pipeline->stages, reader->end);
     if (reader->start == 0)
         return cutter->format->start_first(cutter, error);
-    return cutter->format->start_later(cutter, pipeline->codec ? -UNBOUNDED : known, error);
+    return cutter->format->start_later(cutter, is_decoded ? -UNBOUNDED : known, error);
 }
 
 static int64_t part_range_end(const splitscan_reader *reader, size_t index) {
@@ -148,7 +154,7 @@ static bool start_planned_range(splitscan_reader *reader, size_t index, splitsca
     cutter->batch.split = range->split;
     /* The cutter stops exactly where the next range's records begin, so it can simply go on. */
     if (continues_file(reader, index)) {
-        cutter->end = pipeline_locate(&reader->pipeline, reader->end);
+        cutter->end = stages_locate(&reader->pipeline.stages, reader->end);
         return true;
     }
     pipeline_disconnect(&reader->pipeline);
@@ -199,14 +205,17 @@ static bool name_input(splitscan_reader *reader, const char *path, splitscan_err
 
 static bool start_by_hand(splitscan_reader *reader, uint64_t start, uint64_t length, splitscan_error *error) {
     uint64_t size = (uint64_t)reader->pipeline.input.length;
-    if (size == UNBOUNDED && (start > 0 || (length != SPLITSCAN_TO_END && length > 0)))
+    bool is_growing = reader->pipeline.input.kind == INPUT_CALLBACK &&
+                      reader->pipeline.input.callback.size == SPLITSCAN_GROWING;
+    bool is_whole_only = size == UNBOUNDED && !is_growing;
+    if (is_whole_only && (start > 0 || (length != SPLITSCAN_TO_END && length > 0)))
         return FAIL(error, ARGUMENT, "an input that is empty or of unknown length can only be read whole");
     if (start > size || (length != SPLITSCAN_TO_END && length > size - start))
         return FAIL(error, ARGUMENT,
                     "the split at offset %" PRIu64 " does not lie within its %" PRIu64 " bytes", start, size);
     reader->start = (int64_t)start;
-    reader->end = (int64_t)(length == SPLITSCAN_TO_END || size == UNBOUNDED ? size : start + length);
-    reader->progress.bytes_total = size == UNBOUNDED ? 0 : (uint64_t)(reader->end - reader->start);
+    reader->end = (int64_t)(length == SPLITSCAN_TO_END || is_whole_only ? size : start + length);
+    reader->progress.bytes_total = reader->end == UNBOUNDED ? 0 : (uint64_t)(reader->end - reader->start);
     return start_range(reader, reader->end, -UNBOUNDED, error);
 }
 
@@ -253,7 +262,7 @@ static bool finish_range(splitscan_reader *reader, splitscan_error *error) {
         return false;
     if (reader->end != UNBOUNDED)
         reader->progress.bytes_done += (uint64_t)(reader->end - reader->start);
-    if (reader->plan)
+    if (reader->plan && !reader->pipeline.is_empty)
         reader->memo = (scan_memo){reader->plan->serial, reader->plan->ranges[reader->range].file,
                                    reader->cutter->scan_start};
     if (reader->plan && reader->range < reader->part.last)
@@ -266,8 +275,9 @@ static bool finish_range(splitscan_reader *reader, splitscan_error *error) {
 static bool advance(splitscan_reader *reader, splitscan_error *error) {
     record_cutter *cutter = reader->cutter;
     if (cutter->end == UNBOUNDED)
-        cutter->end = pipeline_locate(&reader->pipeline, reader->end);
-    step_outcome outcome = cutter->format->step(cutter, error);
+        cutter->end = stages_locate(&reader->pipeline.stages, reader->end);
+    cutter->batch.count = 0;
+    step_outcome outcome = reader->pipeline.is_empty ? STEP_AT_END : cutter->format->step(cutter, error);
     if (outcome == STEP_AT_END)
         return finish_range(reader, error);
     return outcome == STEP_TAKEN && pipeline_check(&reader->pipeline, false, error);
@@ -297,12 +307,19 @@ splitscan_progress splitscan_reader_progress(const splitscan_reader *reader) {
     splitscan_progress progress = reader->progress;
     progress.skipped = reader->cutter->skipped;
     if (reader->state == READER_READING && reader->end != UNBOUNDED) {
-        int64_t position = reader->pipeline.codec ? reader->pipeline.stored.end : reader->cutter->scanned;
+        int64_t position = reader->pipeline.stages.count || reader->pipeline.is_empty
+                               ? reader->pipeline.stored.end
+                               : reader->cutter->scanned;
         progress.bytes_done += (uint64_t)(MIN(MAX(position, reader->start), reader->end) - reader->start);
     }
     return progress;
 }
 
 const char *splitscan_reader_decoding(const splitscan_reader *reader) {
-    return reader->pipeline.codec ? reader->pipeline.codec->name : NULL;
+    const text_pipeline *pipeline = &reader->pipeline;
+    return pipeline->stages.count || pipeline->is_empty ? pipeline->stages.description : NULL;
+}
+
+const char *splitscan_reader_source(const splitscan_reader *reader) {
+    return reader->pipeline.source ? reader->pipeline.source->name : NULL;
 }

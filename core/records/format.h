@@ -39,7 +39,7 @@ struct record_format {
     bool (*start_first)(record_cutter *self, splitscan_error *error);
     /* Starts on a later range. `known` is an earlier scan_start in the same text, or -UNBOUNDED. */
     bool (*start_later)(record_cutter *self, int64_t known, splitscan_error *error);
-    /* Reads a little, or scans one slice. */
+    /* Reads a little, or scans one slice. The batch is empty when it is called. */
     step_outcome (*step)(record_cutter *self, splitscan_error *error);
 };
 

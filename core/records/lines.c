@@ -279,7 +279,6 @@ static bool read_or_scan(line_cutter *self, splitscan_error *error) {
 
 static step_outcome step(record_cutter *cutter, splitscan_error *error) {
     line_cutter *self = (line_cutter *)cutter;
-    cutter->batch.count = 0;
     if (is_at_end(self))
         return STEP_AT_END;
     return read_or_scan(self, error) ? STEP_TAKEN : STEP_FAILED;

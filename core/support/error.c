@@ -30,8 +30,13 @@ void error_set_errno(splitscan_error *error, int number, const char *format, ...
               strerror_r(number, cause, sizeof cause));
 }
 
-void error_name(splitscan_error *error, const char *path) {
+void error_prefix(splitscan_error *error, const char *format, ...) {
+    char prefix[PATH_MAX];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(prefix, sizeof prefix, format, arguments);
+    va_end(arguments);
     splitscan_remedy remedy = error->remedy;
-    error_set(error, error->status, "%.4096s: %s", path, error->message);
+    error_set(error, error->status, "%s: %s", prefix, error->message);
     error->remedy = remedy;
 }

@@ -8,8 +8,9 @@ void error_set(splitscan_error *error, splitscan_status status, const char *form
     __attribute__((format(printf, 3, 4), cold));
 void error_set_errno(splitscan_error *error, int number, const char *format, ...)
     __attribute__((format(printf, 3, 4), cold));
-/* Puts "PATH: " before the message. Lower layers leave the path to whoever knows it. */
-void error_name(splitscan_error *error, const char *path);
+/* Puts a text and ": " before the message. Lower layers leave the path to whoever knows it. */
+void error_prefix(splitscan_error *error, const char *format, ...)
+    __attribute__((format(printf, 2, 3), cold));
 
 /* These are false, for `return FAIL(...)`. */
 #define FAIL(error, status, ...) (error_set(error, SPLITSCAN_ERROR_##status, __VA_ARGS__), false)

@@ -37,21 +37,16 @@ static bool next(byte_stream *stream, byte_window *window, splitscan_error *erro
         int64_t until = position + (int64_t)self->wanted;
         if (!cursor_need(compressed, MAX(position - MAX_STEP_BACK, compressed->start), until, error))
             return false;
-        bool is_short = compressed->end < until;
         if (position == compressed->end && self->may_end)
             return true;
-        if (is_short && self->wanted > 1)
-            return fail_cut_short(self->format, compressed->end, error);
+        bool is_short = compressed->end < until;
         if (!take_step(self, window, error))
             return false;
-        if (is_short && !window->length && self->position == position && !self->may_end)
-            return fail_cut_short(self->format, position, error);
+        bool is_stuck = is_short && !window->length && self->position == position;
+        if (is_stuck && !(position == compressed->end && self->may_end))
+            return fail_cut_short(self->format, compressed->end, error);
     }
     return true;
-}
-
-bool decoder_next(byte_stream *stream, byte_window *window, splitscan_error *error) {
-    return next(stream, window, error);
 }
 
 static bool stay_at_beginning(byte_stream *stream, int64_t *position, splitscan_error *error) {
@@ -60,10 +55,12 @@ static bool stay_at_beginning(byte_stream *stream, int64_t *position, splitscan_
     return true;
 }
 
-void *decoder_new(size_t size, const char *format, void (*destroy)(byte_stream *), splitscan_error *error) {
+void *decoder_new(size_t size, const char *format, step_function *step, void (*destroy)(byte_stream *),
+                  splitscan_error *error) {
     stream_decoder *self = allocate(1, size, error);
     if (self)
-        *self = (stream_decoder){.stream = {next, stay_at_beginning, destroy}, .format = format};
+        *self =
+            (stream_decoder){.stream = {next, stay_at_beginning, destroy}, .format = format, .step = step};
     return self;
 }
 
@@ -72,10 +69,13 @@ void decoder_free(byte_stream *stream) {
     free(stream);
 }
 
-void decoder_attach(stream_decoder *self, const codec_input *input) {
+bool decoder_attach(byte_stream *stream, const codec_input *input, splitscan_error *error) {
+    (void)error;
+    stream_decoder *self = (stream_decoder *)stream;
     self->compressed = input->compressed;
     self->position = 0;
     self->wanted = 1;
     self->output_size = OUTPUT_SIZE;
     self->may_end = true;
+    return true;
 }

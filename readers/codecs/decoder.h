@@ -17,6 +17,10 @@ typedef struct {
 } decode_step;
 
 typedef struct stream_decoder stream_decoder;
+/* It must keep `may_end` up to date. It gets less input than it wanted only at the end, and if it then makes
+ * no progress, the data is cut short. */
+typedef bool step_function(stream_decoder *self, decode_step *step, splitscan_error *error);
+
 struct stream_decoder {
     byte_stream stream;
     const char *format;
@@ -26,20 +30,26 @@ struct stream_decoder {
     size_t wanted;    /* bytes that the next step needs in view; 1 unless a step sets it */
     size_t output_size;
     buffer output;
-    /* Keeps `may_end` true to its name. Called with no input only to drain a member's last output. */
-    bool (*step)(stream_decoder *self, decode_step *step, splitscan_error *error);
+    step_function *step;
 };
 
 /* A zeroed struct of `size` bytes that starts with a stream_decoder. `destroy` ends with decoder_free(). */
-void *decoder_new(size_t size, const char *format, void (*destroy)(byte_stream *), splitscan_error *error);
+void *decoder_new(size_t size, const char *format, step_function *step, void (*destroy)(byte_stream *),
+                  splitscan_error *error);
 void decoder_free(byte_stream *stream);
-void decoder_attach(stream_decoder *self, const codec_input *input);
+bool decoder_attach(byte_stream *stream, const codec_input *input, splitscan_error *error);
 
 /* Whether the step has `size` bytes of input. If not, it should return, and the next one will have them. */
 static inline bool step_has(stream_decoder *decoder, const decode_step *step, size_t size) {
     bool has_them = (size_t)(step->in_end - step->in) >= size;
     decoder->wanted = has_them ? 1 : size;
     return has_them;
+}
+
+/* The same for room to write to. */
+static inline bool step_has_room(stream_decoder *decoder, const decode_step *step, size_t size) {
+    decoder->output_size = MAX(decoder->output_size, size);
+    return (size_t)(step->out_end - step->out) >= size;
 }
 
 static inline uint32_t load_le32(const uint8_t *bytes) {
@@ -51,9 +61,6 @@ static inline uint32_t load_le32(const uint8_t *bytes) {
 static inline uint32_t load_be32(const uint8_t *bytes) {
     return __builtin_bswap32(load_le32(bytes));
 }
-
-/* The stream's `next` for a decoder with a step. */
-bool decoder_next(byte_stream *stream, byte_window *window, splitscan_error *error);
 
 #define NO_VALID_HEADER "no valid header: trailing garbage, or another format"
 #define GARBAGE_AFTER_ZEROS "trailing garbage after zeros"

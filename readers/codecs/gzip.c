@@ -125,10 +125,10 @@ static bool inflate_step(stream_decoder *decoder, decode_step *step, splitscan_e
 }
 
 static byte_stream *create(bool is_gzip, splitscan_error *error) {
-    inflate_decoder *self = decoder_new(sizeof *self, is_gzip ? "gzip" : "deflate", decoder_free, error);
+    inflate_decoder *self =
+        decoder_new(sizeof *self, is_gzip ? "gzip" : "deflate", inflate_step, decoder_free, error);
     if (!self)
         return NULL;
-    self->decoder.step = inflate_step;
     self->is_gzip = is_gzip;
     isal_inflate_init(&self->state);
     return &self->decoder.stream;
@@ -143,12 +143,30 @@ static byte_stream *create_deflate(splitscan_error *error) {
 }
 
 static bool attach(byte_stream *stream, const codec_input *input, splitscan_error *error) {
-    (void)error;
-    inflate_decoder *self = (inflate_decoder *)stream;
-    decoder_attach(&self->decoder, input);
-    self->phase = BEFORE_MEMBER;
-    return true;
+    ((inflate_decoder *)stream)->phase = BEFORE_MEMBER;
+    return decoder_attach(stream, input, error);
+}
+
+/* Text can start with a valid header, as "x^2" does, but does not go on to decode. */
+static bool recognise_zlib(const uint8_t *head, size_t length) {
+    if (length <= ZLIB_HEADER_SIZE || !is_zlib_header(head))
+        return false;
+    splitscan_error error;
+    inflate_decoder *self = (inflate_decoder *)create_deflate(&error);
+    uint8_t text[4 * KIB];
+    decode_step step = {.in = head, .in_end = head + length, .out_end = text + sizeof text};
+    bool decodes = self;
+    for (bool moved = true; decodes && moved && !self->decoder.may_end;) {
+        const uint8_t *in = step.in;
+        step.out = text;
+        decodes = inflate_step(&self->decoder, &step, &error);
+        moved = step.in != in || step.out != text;
+    }
+    bool is_zlib = decodes && (self->decoder.may_end || length >= HEAD_SIZE);
+    if (self)
+        decoder_free(&self->decoder.stream);
+    return is_zlib;
 }
 
 const codec_type gzip_codec = {.create = create_gzip, .attach = attach};
-const codec_type deflate_codec = {.create = create_deflate, .attach = attach};
+const codec_type deflate_codec = {.create = create_deflate, .attach = attach, .recognise = recognise_zlib};

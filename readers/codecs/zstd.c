@@ -1,4 +1,4 @@
-/* Zstandard. The library's own limit on the window, 128 MiB, bounds the memory. */
+/* Zstandard. The library reserves a frame's whole window, but touches only as much as there is text. */
 #include "decoder.h"
 
 #include <zstd.h>
@@ -16,8 +16,10 @@ static bool zstd_step(stream_decoder *decoder, decode_step *step, splitscan_erro
     if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation)
         return FAIL_MEMORY(error);
     if (ZSTD_getErrorCode(result) == ZSTD_error_frameParameter_windowTooLarge)
-        return FAIL(error, LIMIT,
-                    "a zstd window is past the limit of 128 MiB: pipe it through zstd -dc --long=31");
+        return FAIL(error, LIMIT, "a zstd window is past the limit of 2 GiB");
+    if (ZSTD_getErrorCode(result) == ZSTD_error_dictionary_wrong)
+        return FAIL(error, DATA,
+                    "this zstd data needs a dictionary: get the text out with `zstd -dc -D DICTIONARY FILE`");
     if (ZSTD_isError(result))
         return fail_damaged(decoder->format, decoder->position, ZSTD_getErrorName(result), error);
     step->in += in.pos;
@@ -32,17 +34,23 @@ static void destroy(byte_stream *stream) {
 }
 
 static byte_stream *create(splitscan_error *error) {
-    return decoder_new(sizeof(zstd_decoder), "zstd", destroy, error);
+    zstd_decoder *self = decoder_new(sizeof *self, "zstd", zstd_step, destroy, error);
+    if (!self)
+        return NULL;
+    self->context = ZSTD_createDCtx();
+    if (!self->context) {
+        destroy(&self->decoder.stream);
+        (void)FAIL_MEMORY(error);
+        return NULL;
+    }
+    ZSTD_DCtx_setParameter(self->context, ZSTD_d_windowLogMax,
+                           ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
+    return &self->decoder.stream;
 }
 
 static bool attach(byte_stream *stream, const codec_input *input, splitscan_error *error) {
-    zstd_decoder *self = (zstd_decoder *)stream;
-    decoder_attach(&self->decoder, input);
-    self->decoder.step = zstd_step;
-    if (!self->context && !(self->context = ZSTD_createDCtx()))
-        return FAIL_MEMORY(error);
-    ZSTD_DCtx_reset(self->context, ZSTD_reset_session_only);
-    return true;
+    ZSTD_DCtx_reset(((zstd_decoder *)stream)->context, ZSTD_reset_session_only);
+    return decoder_attach(stream, input, error);
 }
 
 const codec_type zstd_codec = {.create = create, .attach = attach};

@@ -16,7 +16,8 @@ static splitscan_status read_as(const char *codec, const char *backend, text inp
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static const char *const codecs[] = {"snappy", "lz4", "snappy", "lz4", "gzip", "deflate", "zstd"};
+    static const char *const codecs[] = {"snappy",  "lz4",  "snappy", "lz4", "gzip",
+                                         "deflate", "zstd", "xz",     NULL};
     text input = {(char *)data, size, 0};
     const char *codec = codecs[take_byte(&input) % COUNT_OF(codecs)];
     text at_once = {0};
@@ -24,9 +25,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     splitscan_status first = read_as(codec, "auto", input, &at_once);
     splitscan_status second = read_as(codec, "auto,buffer=3", input, &in_pieces);
     if (first == SPLITSCAN_OK && second == SPLITSCAN_OK)
-        assert_same_text(&in_pieces, &at_once, codec);
+        assert_same_text(&in_pieces, &at_once, "in pieces");
     /* libzstd and liblz4 are themselves stricter with a damaged frame that they get whole. */
-    else if (strcmp(codec, "zstd") != 0 && strcmp(codec, "lz4") != 0)
+    else if (codec && strcmp(codec, "zstd") != 0 && strcmp(codec, "lz4") != 0)
         assert_true(first != SPLITSCAN_OK && second != SPLITSCAN_OK);
     free(at_once.data);
     free(in_pieces.data);
