@@ -1,7 +1,10 @@
 # A file for each command, and the options that commands share.
 add_library(bench_commands STATIC
+  cache_option.c
   compare.c
   gate.c
+  gate_rounds.c
+  gate_side.c
   gen.c
   pick.c
   report.c

@@ -83,16 +83,12 @@ static double drift(const run_results *old_run, const run_results *new_run, cons
     return ceilings > 0 ? exp(log_sum / ceilings) : 1;
 }
 
-static bool is_judged(const result_row *row) {
-    return row->role == ROLE_BACKEND || row->role == ROLE_USER;
-}
-
 static comparison compare_rows(const run_results *old_run, const run_results *new_run, double threshold,
                                bool adjusts) {
     comparison all = {.threshold = threshold};
     for (const result_row *was = old_run->rows; was < old_run->rows + old_run->row_count; was++) {
         const result_row *is = results_row(new_run, id_of_row(was));
-        bool has_pairs = is_judged(was) && !judge_absence(&all, was->name, was, is);
+        bool has_pairs = is_under_test(was->role) && !judge_absence(&all, was->name, was, is);
         if (!has_pairs)
             continue;
         judged_row *row = comparison_row(&all, was->name);
@@ -101,7 +97,7 @@ static comparison compare_rows(const run_results *old_run, const run_results *ne
             add_pair(row, was->rates[i], is->rates[i] / machine_speed);
     }
     for (const result_row *is = new_run->rows; is < new_run->rows + new_run->row_count; is++)
-        if (is_judged(is) && !results_row(old_run, id_of_row(is)))
+        if (is_under_test(is->role) && !results_row(old_run, id_of_row(is)))
             judge_absence(&all, is->name, NULL, is);
     for (size_t i = 0; i < all.count; i++)
         judge_pairs(&all, &all.rows[i], 1);

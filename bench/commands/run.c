@@ -1,4 +1,5 @@
 /* The run command: verifies and times subjects, and stores the results. */
+#include "commands/cache_option.h"
 #include "commands/commands.h"
 #include "commands/selection.h"
 #include "commands/work_option.h"
@@ -25,8 +26,7 @@
 
 typedef struct {
     selection chosen;
-    bool warm;
-    bool cold;
+    cache_states caches;
     subject_interface *interfaces;
     size_t interface_count;
     unsigned *threads;
@@ -36,18 +36,19 @@ typedef struct {
     const char *label;
     const char *answers;
     bool hashes_values;
+    bool no_backends;
     bool no_peers;
     bool hadoop;
     user_programs users;
 } run_request;
 
 enum {
-    OPTION_CACHE = 0x100,
-    OPTION_INTERFACE,
+    OPTION_INTERFACE = 0x100,
     OPTION_REPETITIONS,
     OPTION_JSON,
     OPTION_LABEL,
     OPTION_ANSWERS,
+    OPTION_NO_BACKENDS,
     OPTION_NO_PEERS,
     OPTION_HADOOP
 };
@@ -59,9 +60,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         state->child_inputs[0] = &request->chosen;
         state->child_inputs[1] = &request->hashes_values;
         state->child_inputs[2] = &request->users;
-        break;
-    case OPTION_CACHE:
-        *(parse_choice("--cache", argument, "warm", "cold") ? &request->cold : &request->warm) = true;
+        state->child_inputs[3] = &request->caches;
         break;
     case OPTION_INTERFACE:
         if (interface_named(argument) > INTERFACE_JOB)
@@ -85,6 +84,9 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     case OPTION_ANSWERS:
         request->answers = argument;
         break;
+    case OPTION_NO_BACKENDS:
+        request->no_backends = true;
+        break;
     case OPTION_NO_PEERS:
         request->no_peers = true;
         break;
@@ -99,13 +101,13 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
 
 static const struct argp parser = {
     (const struct argp_option[]){
-        {"cache", OPTION_CACHE, "STATE", .doc = "warm (the default) or cold (repeatable)"},
         {"threads", 'j', "N[,N...]", .doc = "Time parallel jobs on this many threads (default: one reader)"},
         {"interface", OPTION_INTERFACE, "NAME", .doc = "batch (the default), record or job (repeatable)"},
         {"repetitions", OPTION_REPETITIONS, "N", .doc = "Samples of each row (default: 7)"},
         {"json", OPTION_JSON, "FILE",
          .doc = "Store the run as Google Benchmark JSON; - prints it, not the table"},
         {"label", OPTION_LABEL, "TEXT", .doc = "What reports call this run (default: the name of its file)"},
+        {"no-backends", OPTION_NO_BACKENDS, .doc = "Leave out the backends, to time only your own code"},
         {"no-peers", OPTION_NO_PEERS, .doc = "Leave out the peers and the ceilings"},
         {"hadoop", OPTION_HADOOP,
          .doc = "Add Hadoop's reader and the drop-in for it, from $HADOOP_CLASSPATH"},
@@ -123,8 +125,11 @@ static const struct argp parser = {
     "  splitscan-bench run --json run.json\n"
     "  splitscan-bench run --dataset log --cache cold --data-dir /mnt/nvme\n"
     "  splitscan-bench run --backend auto -j 1,2,4 -d '\\n\\n' mail.txt",
-    .children = (const struct argp_child[]){
-        {.argp = &selection_parser}, {.argp = &work_parser}, {.argp = &user_programs_parser}, {0}}};
+    .children = (const struct argp_child[]){{.argp = &selection_parser},
+                                            {.argp = &work_parser},
+                                            {.argp = &user_programs_parser},
+                                            {.argp = &cache_parser},
+                                            {0}}};
 
 static void add_once(subject_list *list, subject model, const char *backend, subject_interface interface,
                      unsigned threads) {
@@ -204,7 +209,8 @@ static void add_subjects(subject_list *list, run_request *request, const chosen_
         return;
     }
     subject model = {.interface = INTERFACE_BATCH, .threads = 1, .cold = cold, .work = work};
-    add_backends(list, request, &model);
+    if (!request->no_backends)
+        add_backends(list, request, &model);
     if (!request->no_peers)
         add_peers_and_ceilings(list, &model);
     add_user_subjects(list, &request->users, &model);
@@ -238,21 +244,34 @@ static void solve_workloads(const workload_list *workloads, const run_request *r
 static int judge_run(const run_results *results) {
     bool has_figure = false;
     bool has_fault = false;
+    const result_row *unavailable = NULL;
     for (const result_row *row = results->rows; row < results->rows + results->row_count; row++) {
-        has_figure |= row->count && row->role == ROLE_BACKEND;
+        if (is_under_test(row->role) && row->count)
+            has_figure = true;
+        else if (is_under_test(row->role))
+            unavailable = row;
         has_fault |= row->wrong;
         if (row->wrong)
             complain("%s: %s", row->name, row->problem);
     }
-    if (!has_figure && !has_fault)
-        complain("none of the backends can run here");
+    if (!has_figure && !has_fault && unavailable)
+        complain("nothing to time: %s: %s", unavailable->name, unavailable->problem);
     return has_figure && !has_fault ? STATUS_OK : STATUS_FAILURE;
+}
+
+static void check_request(const run_request *request) {
+    bool has_programs = request->users.count || request->hadoop;
+    if (request->no_backends && (!has_programs || request->chosen.backends.count))
+        die(STATUS_USAGE, "--no-backends needs --reader, --command or --hadoop, and no --backend");
+    if (request->hashes_values && has_programs)
+        die(STATUS_USAGE,
+            "--work hash cannot be asked of --reader, --command or --hadoop: time those in a run of their own");
 }
 
 int run_command(int argc, char **argv) {
     static run_request request = {.repetitions = DEFAULT_REPETITIONS};
     argp_parse(&parser, argc, argv, 0, NULL, &request);
-    request.warm |= !request.cold;
+    check_request(&request);
     if (request.hadoop)
         add_hadoop_programs(&request.users);
     bool prints_json = request.json && strcmp(request.json, "-") == 0;
@@ -264,14 +283,14 @@ int run_command(int argc, char **argv) {
     workload_list workloads = select_workloads(&request.chosen, default_data_size(), true);
     for (size_t i = 0; i < workloads.count; i++)
         workload_spare(workloads.items[i].work, request.json);
-    for (size_t i = 0; request.cold && i < workloads.count; i++)
+    for (size_t i = 0; request.caches.cold && i < workloads.count; i++)
         check_can_evict(workloads.items[i].work);
     solve_workloads(&workloads, &request);
 
     subject_list subjects = {0};
-    for (size_t i = 0; request.warm && i < workloads.count; i++)
+    for (size_t i = 0; request.caches.warm && i < workloads.count; i++)
         add_subjects(&subjects, &request, &workloads.items[i], false);
-    for (size_t i = 0; request.cold && i < workloads.count; i++)
+    for (size_t i = 0; request.caches.cold && i < workloads.count; i++)
         add_subjects(&subjects, &request, &workloads.items[i], true);
     json_t *document = harness_run(&subjects, (harness_settings){request.repetitions, !request.answers});
     subjects_free(&subjects);

@@ -9,7 +9,9 @@ add_library(bench_report STATIC
   run_table.c
   sections.c
   texts.c
+  verdict_files.c
   verdict_table.c
+  verdict_words.c
   xml.c
 )
 target_link_libraries(bench_report PUBLIC bench_analysis)

@@ -2,31 +2,23 @@
 #include "report/verdict_table.h"
 
 #include "common/text.h"
+#include "report/verdict_words.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static void print_row(const judged_row *row, int width) {
-    static const char *const words[] = {[VERDICT_SAME] = "same",
-                                        [VERDICT_FASTER] = "faster",
-                                        [VERDICT_SLIGHTLY_SLOWER] = "slower, within the threshold",
-                                        [VERDICT_ADDED] = "new",
-                                        [VERDICT_UNAVAILABLE] = "n/a",
-                                        [VERDICT_UNDECIDED] = "NO VERDICT",
-                                        [VERDICT_REGRESSION] = "REGRESSION",
-                                        [VERDICT_WRONG] = "WRONG ANSWER OR FAILURE",
-                                        [VERDICT_VANISHED] = "VANISHED"};
     char *name = printable(row->name);
+    char *verdict = verdict_text(row);
+    char *line = printable(verdict);
     if (has_figures(row))
-        printf("%-*s %9.3f %9.3f %8.3f  [%.3f, %.3f] %5zu  %s", width, name,
-               quantile(row->old_rates, row->count, 0.5) / 1e9,
-               quantile(row->new_rates, row->count, 0.5) / 1e9, row->slowdown.estimate, row->slowdown.low,
-               row->slowdown.high, row->count, words[row->verdict]);
+        printf("%-*s %9.3f %9.3f %8.3f  [%.3f, %.3f] %5zu  %s\n", width, name,
+               median_rate(row, row->old_rates) / 1e9, median_rate(row, row->new_rates) / 1e9,
+               row->slowdown.estimate, row->slowdown.low, row->slowdown.high, row->count, line);
     else
-        printf("%-*s %50s  %s", width, name, "", words[row->verdict]);
-    char *reason = printable(row->reason ? row->reason : "");
-    printf("%s%s\n", *reason ? ": " : "", reason);
-    free(reason);
+        printf("%-*s %50s  %s\n", width, name, "", line);
+    free(line);
+    free(verdict);
     free(name);
 }
 
@@ -38,16 +30,7 @@ void print_verdicts(const comparison *all) {
            "pairs");
     for (size_t i = 0; i < all->count; i++)
         print_row(&all->rows[i], (int)width);
-    comparison_summary summary = summarise_comparison(all);
-    double percent = 100 * all->threshold;
-    if (summary.failed)
-        printf("\nFAIL: %zu of %zu rows are over %g%% slower, wrong or gone.\n", summary.failed, all->count,
-               percent);
-    else if (summary.undecided)
-        printf("\nNO VERDICT: %zu of %zu rows may or may not be over %g%% slower.\n", summary.undecided,
-               all->count, percent);
-    else if (!summary.compared)
-        printf("\nNO VERDICT: no row has a figure on both sides.\n");
-    else
-        printf("\nPASS: none of %zu rows is over %g%% slower.\n", summary.compared, percent);
+    char *sentence = conclusion(all);
+    printf("\n%s\n", sentence);
+    free(sentence);
 }

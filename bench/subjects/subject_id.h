@@ -39,6 +39,11 @@ typedef enum {
 } subject_role;
 
 subject_role role_of(subject_id id);
+/* Peers and ceilings are only there to compare with. */
+static inline bool is_under_test(subject_role role) {
+    return role == ROLE_BACKEND || role == ROLE_USER;
+}
+
 bool is_same_id(subject_id a, subject_id b);
 
 /* A text to free. */

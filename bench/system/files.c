@@ -19,6 +19,12 @@ int open_or_die(const char *path, int flags) {
     return descriptor;
 }
 
+bool file_has_grown(const char *path, size_t size) {
+    struct stat status;
+    int failure = stat(path, &status);
+    return !failure && (size_t)status.st_size > size;
+}
+
 static struct stat status_of(int descriptor) {
     struct stat status = {0};
     fstat(descriptor, &status);

@@ -1,9 +1,12 @@
 /* Opening and mapping the files under test. Failures end the program. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 int open_or_die(const char *path, int flags);
+
+bool file_has_grown(const char *path, size_t size);
 
 typedef struct {
     size_t start;

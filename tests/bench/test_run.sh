@@ -50,6 +50,8 @@ test_bad_input_is_named() {
     refuses 2 "unknown dataset 'nope'" splitscan-bench run --dataset nope
     refuses 2 "unknown backend 'nope'" splitscan-bench run --backend nope
     refuses 1 'gone: No such file' splitscan-bench run gone
+    refuses 2 '--no-backends needs' splitscan-bench run --no-backends
+    refuses 2 '--work hash cannot' splitscan-bench run --work hash --command 'cat=cat {}'
     refuses 2 'needs a regular file' splitscan-bench run /dev/null
     refuses 1 'no/run.json: cannot write' splitscan-bench run --json no/run.json
 }

@@ -1,0 +1,128 @@
+/* Repeats the options for `run`, and reads its results back. It gives a build only the options that were
+ * asked for, so an older one works until it is asked for something new. */
+#include "commands/gate_side.h"
+
+#include "common/messages.h"
+#include "common/properties.h"
+#include "support/escape.h"
+#include "system/files.h"
+#include "system/process.h"
+
+#include <inttypes.h>
+
+#define ADD_ARGUMENT(list, ...) (*APPEND((list)->items, (list)->count) = format_text(__VA_ARGS__))
+
+static void add_each(text_list *arguments, const char *prefix, const text_list *values) {
+    for (size_t i = 0; i < values->count; i++)
+        ADD_ARGUMENT(arguments, "%s%s", prefix, values->items[i]);
+}
+
+static void add_record_arguments(text_list *arguments, const splitscan_options *options) {
+    char escaped[ESCAPED_SIZE(SPLITSCAN_MAX_DELIMITER)];
+    escape_bytes(escaped, sizeof escaped, options->delimiter, options->delimiter_length, ESCAPE_ALL);
+    if (options->delimiter)
+        ADD_ARGUMENT(arguments, "--delimiter=%s", escaped);
+    if (options->max_line_length)
+        ADD_ARGUMENT(arguments, "--max-line-length=%" PRIu64, options->max_line_length);
+    if (options->codec)
+        ADD_ARGUMENT(arguments, "--codec=%s", options->codec);
+}
+
+static void add_split_arguments(text_list *arguments, const splitscan_options *options) {
+    ADD_ARGUMENT(arguments, "--min-split-size=%" PRIu64, options->min_split_size);
+    ADD_ARGUMENT(arguments, "--max-split-size=%" PRIu64, options->max_split_size);
+    ADD_ARGUMENT(arguments, "--block-size=%" PRIu64, options->block_size);
+    if (options->combine)
+        ADD_ARGUMENT(arguments, "--combine");
+    if (options->is_splittable)
+        ADD_ARGUMENT(arguments, "--no-split");
+}
+
+/* Generated data is passed by its path, so both builds read the same bytes even if their generators differ.
+ */
+static void add_path_arguments(text_list *arguments, const input_request *inputs, const workload *work) {
+    if (work->options.recursive)
+        ADD_ARGUMENT(arguments, "--recursive");
+    if (work->options.ignore_subdirs)
+        ADD_ARGUMENT(arguments, "--ignore-subdirs");
+    add_each(arguments, "--include=", &inputs->includes);
+    add_each(arguments, "--exclude=", &inputs->excludes);
+    if (inputs->path_list)
+        ADD_ARGUMENT(arguments, "-D" FILE_INPUT "inputdir=%s", inputs->path_list);
+    ADD_ARGUMENT(arguments, "--");
+    if (work->own_path)
+        ADD_ARGUMENT(arguments, "%s", work->own_path);
+    add_each(arguments, "", &inputs->paths);
+}
+
+static void add_subject_arguments(text_list *arguments, const gate_request *request, int side,
+                                  const text_list *backends) {
+    if (request->kind == GATE_BUILDS) {
+        add_each(arguments, "--backend=", backends);
+        if (request->chosen.all)
+            ADD_ARGUMENT(arguments, "--all");
+        return;
+    }
+    ADD_ARGUMENT(arguments, "--no-backends");
+    ADD_ARGUMENT(arguments, "--%s=yours=%s", request->kind == GATE_READERS ? "reader" : "command",
+                 request->sides[side]);
+    add_user_setting_arguments(arguments, &request->settings);
+}
+
+/* Ends with NULL. */
+static text_list arguments_for(const gate_request *request, int side, const gate_group *group,
+                               const text_list *backends) {
+    text_list arguments = {0};
+    *APPEND(arguments.items, arguments.count) = request->kind == GATE_BUILDS
+                                                    ? checked(strdup(request->sides[side]))
+                                                    : checked(realpath("/proc/self/exe", NULL));
+    /* A command's sample is already the mean of many processes. */
+    const char *fixed[] = {"run", "--json=-", "--no-peers",
+                           request->kind == GATE_COMMANDS ? "--repetitions=1" : "--repetitions=2"};
+    add_each(&arguments, "", &(text_list){fixed, COUNT_OF(fixed)});
+    add_subject_arguments(&arguments, request, side, backends);
+    if (group->cold)
+        ADD_ARGUMENT(&arguments, "--cache=cold");
+    if (request->hashes_values)
+        ADD_ARGUMENT(&arguments, "--work=hash");
+    if (group->answers >= 0)
+        ADD_ARGUMENT(&arguments, "--answers=/dev/fd/%d", group->answers);
+    add_record_arguments(&arguments, &group->work->options);
+    add_split_arguments(&arguments, &group->work->options);
+    add_path_arguments(&arguments, &request->chosen.inputs, group->work);
+    APPEND(arguments.items, arguments.count);
+    return arguments;
+}
+
+static void write_to(void *stream, const char *bytes, size_t length) {
+    fwrite(bytes, 1, length, stream);
+}
+
+/* Each process plans by itself, so none can be held to the length that the first one saw. */
+static void refuse_growing_input(const workload *work) {
+    for (size_t i = 0; i < work->extent_count; i++)
+        if (file_has_grown(work->extents[i].path, work->extents[i].file_length))
+            die(STATUS_FAILURE, "%s: it is growing, so the two sides would not read the same: gate on a copy",
+                work->extents[i].path);
+}
+
+bool run_side(const gate_request *request, int side, const gate_group *group, const text_list *backends,
+              run_results *results) {
+    text_list arguments = arguments_for(request, side, group, backends);
+    char *text;
+    size_t length;
+    FILE *output = checked(open_memstream(&text, &length));
+    process_end end = process_run(arguments.items, request->deadline, write_to, output);
+    fclose(output);
+    refuse_growing_input(group->work);
+    const char *problem = end.late ? NULL : results_read(json_loadb(text, length, 0, NULL), results);
+    if (!end.late && (problem || end.status > STATUS_FAILURE))
+        die(STATUS_FAILURE, "%s: no results for %s (exit status %d)%s", request->sides[side],
+            group->work->name, end.status,
+            request->kind == GATE_BUILDS
+                ? ": is it a working splitscan-bench? For other programs, give --readers or --commands"
+                : "");
+    free(text);
+    free_texts(&arguments);
+    return !end.late;
+}
