@@ -26,6 +26,8 @@ static void add_record_arguments(text_list *arguments, const splitscan_options *
         ADD_ARGUMENT(arguments, "--max-line-length=%" PRIu64, options->max_line_length);
     if (options->codec)
         ADD_ARGUMENT(arguments, "--codec=%s", options->codec);
+    if (options->encoding)
+        ADD_ARGUMENT(arguments, "--encoding=%s", options->encoding);
 }
 
 static void add_split_arguments(text_list *arguments, const splitscan_options *options) {

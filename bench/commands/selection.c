@@ -36,9 +36,10 @@ static void check_selection(const selection *chosen) {
     const splitscan_options *options = &chosen->inputs.options;
     if (has_inputs(&chosen->inputs) && (chosen->dataset_names.count || chosen->size_count))
         die(STATUS_USAGE, "--dataset and --size are for generated data: leave them out, or the paths");
-    if (!has_inputs(&chosen->inputs) && (options->delimiter || options->codec || options->max_line_length))
+    if (!has_inputs(&chosen->inputs) &&
+        (options->delimiter || options->codec || options->encoding || options->max_line_length))
         die(STATUS_USAGE,
-            "--delimiter, --codec and --max-line-length are for your own files: give their paths");
+            "--delimiter, --codec, --encoding and --max-line-length are for your own files: give their paths");
 }
 
 static error_t parse_option(int key, char *argument, struct argp_state *state) {

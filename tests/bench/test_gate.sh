@@ -65,8 +65,8 @@ test_gate_writes_json_and_markdown() {
 test_gate_passes_its_options_on() {
     seq 100 >log
     printf '#!/bin/sh\necho "$@" >>arguments\ncat "%s"\n' "$stored/format-1.json" >build && chmod +x build
-    ends_with 0 splitscan-bench gate ./build ./build log --cache cold --work hash --max-split-size 1K
-    same "$(grep -c -e '--cache=cold --work=hash.* --max-split-size=1024' arguments)" 12
+    ends_with 0 splitscan-bench gate ./build ./build log --cache cold --work hash --encoding latin1 --max-split-size 1K
+    same "$(grep -c -e '--cache=cold --work=hash.* --encoding=latin1.* --max-split-size=1024' arguments)" 12
 }
 
 test_gate_refuses_a_growing_log() {

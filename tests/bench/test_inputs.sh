@@ -15,6 +15,19 @@ test_compressed_input_says_why_it_has_no_peers() {
     contains "$(grep peer:memchr out)" 'plain text only, and this input has gzip'
 }
 
+test_the_content_tells_what_a_file_is() {
+    mkdir logs
+    seq 1000 >logs/live
+    seq 20000 | gzip >logs/app.gz.1
+    seq 300 | iconv -t UTF-16 >logs/windows.txt
+    seq 40 | zstd -q | xz >logs/object
+    ends_with 0 splitscan-bench run --repetitions 2 --backend auto --interface={batch,job} --max-split-size 1K --json run.json logs
+    same "$(jq '.context.splitscan.datasets[0].records' run.json)" 21340
+    ends_with 0 splitscan-bench verify --max-split-size 1K logs
+    seq 500 | iconv -t UTF-16LE >unmarked
+    same "$(splitscan-bench run --encoding UTF-16LE --backend read --json - unmarked | jq '.context.splitscan.datasets[0].records')" 500
+}
+
 test_a_growing_log_is_read_to_its_planned_length() {
     { seq 99999 && printf 'half a li'; } >log
     ends_with 0 once_solved 'seq 5000 >>log' --backend mmap --interface={batch,record,job} --max-split-size 100K log
