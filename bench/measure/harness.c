@@ -9,6 +9,7 @@
 #include "measure/page_cache.h"
 #include "measure/shim.h"
 #include "measure/timing.h"
+#include "subjects/backends.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -51,6 +52,16 @@ static void take_sample(void *context, double *wall, double *cpu) {
     one->notes.peak_bytes = MAX(one->notes.peak_bytes, time.peak_bytes);
 }
 
+static void note_choice(timed_subject *one) {
+    const subject *self = one->subject;
+    bool is_auto = strncmp(self->name, "auto", strlen("auto")) == 0 && self->interface <= INTERFACE_JOB;
+    if (!is_auto || one->outcome != PASS_RIGHT)
+        return;
+    if (self->cold)
+        evict(self->work);
+    one->notes.stands_for = describe_choice(self->name, self->work);
+}
+
 static json_t *time_subjects(timed_subject *all, size_t count, int repetitions) {
     shim_benchmark *timed = NULL;
     size_t timed_count = 0;
@@ -66,6 +77,8 @@ static json_t *time_subjects(timed_subject *all, size_t count, int repetitions) 
     if (timed_count == 0)
         return checked(json_pack("{s:{},s:[]}", "context", "benchmarks"));
     char *text = checked(shim_run(timed, timed_count, repetitions, take_sample));
+    for (size_t i = 0; i < count; i++)
+        note_choice(&all[i]);
     json_error_t failure;
     json_t *document = json_loads(text, 0, &failure);
     if (!document)

@@ -13,6 +13,14 @@ static void print_line(int width, const char *label, const char *const cells[FIG
     printf("%s%s\n", *remark ? "  " : "", remark);
 }
 
+static char *remark_on(const row_group *group, const result_row *row) {
+    if (!row->count)
+        return format_text("%s", row->problem);
+    const char *mark = row == group->fastest ? "<- fastest" : "";
+    return row->stands_for ? format_text("= %s%s%s", row->stands_for, *mark ? " " : "", mark)
+                           : format_text("%s", mark);
+}
+
 static void print_group(const row_group *group, int width) {
     const result_dataset *data = group->dataset;
     char *title = group_title(group);
@@ -26,10 +34,9 @@ static void print_group(const row_group *group, int width) {
         for (size_t column = 0; column < FIGURE_COLUMNS; column++)
             cells[column] = figures.text[column];
         char *label = row_label(row);
-        print_line(width, label, cells,
-                   !row->count             ? row->problem
-                   : row == group->fastest ? "<- fastest"
-                                           : "");
+        char *remark = remark_on(group, row);
+        print_line(width, label, cells, remark);
+        free(remark);
         free(label);
     }
     free(title);

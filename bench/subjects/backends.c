@@ -25,3 +25,26 @@ bool probe_backend(const char *backend, splitscan_backend_info *info, splitscan_
     die_on_error(error);
     return true;
 }
+
+char *describe_choice(const char *backend, const workload *work) {
+    splitscan_options options = work->options;
+    options.backend = backend;
+    splitscan_error error;
+    splitscan_backend_info info;
+    splitscan_backend_probe(&options, &info, &error);
+    splitscan_reader *reader = error.status == SPLITSCAN_OK ? splitscan_reader_new(&options, &error) : NULL;
+    char *choices = NULL;
+    for (size_t i = 0; reader && i < splitscan_plan_split_count(work->whole_files); i++) {
+        if (splitscan_start_split(reader, work->whole_files, i, &error) != SPLITSCAN_OK)
+            break;
+        const char *source = splitscan_reader_source(reader);
+        if (choices && strstr(choices, source))
+            continue;
+        char *more =
+            format_text("%s%s%s+%s", choices ? choices : "", choices ? ", " : "", source, info.scanner);
+        free(choices);
+        choices = more;
+    }
+    splitscan_close(reader);
+    return choices;
+}

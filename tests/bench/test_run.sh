@@ -139,6 +139,13 @@ test_results_carry_their_label_and_commit() {
     same "$(SPLITSCAN_COMMIT=v7 "${run[@]}" | jq -r "$origin")" ' v7'
 }
 
+test_a_row_says_what_auto_stood_for() {
+    ends_with 0 quick_run --dataset log --size 16M --size 4K --backend auto --no-peers --cache={warm,cold} --json run.json
+    same "$(jq -r '.context.splitscan.rows[] | select(.name | test("16M|4K")) | .stands_for | split("+")[0]' run.json | xargs)" \
+        'mmap read read read'
+    contains "$(cat out)" '= mmap+'
+}
+
 test_each_row_has_its_own_peak_memory() {
     quick_run --dataset log --size 64M --backend read --json run.json >/dev/null
     same "$(jq '.context.splitscan.rows | map(select(.name | startswith("log@64M")) | {(.name | split("/")[1]): .peak_bytes}) |
