@@ -1,6 +1,7 @@
 /* splitscan-bench: the table of its commands. */
 #include "commands/commands.h"
 #include "common/program.h"
+#include "common/progress.h"
 #include "system/supervisor.h"
 
 #include <stdlib.h>
@@ -20,6 +21,7 @@ int main(int argc, char **argv) {
     if (argc == 4 && strcmp(argv[1], SUPERVISOR_OPTION) == 0)
         supervise(argv[2], argv[3]);
     unsetenv("SPLITSCAN_BACKEND"); /* a row's name must say what ran */
+    progress_log_interval = 15;
     return run_program(
         argc, argv, commands,
         "Measure how fast this machine reads records, and with which backend.\v"

@@ -21,6 +21,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define DEFAULT_REPETITIONS 7
 
@@ -275,7 +276,7 @@ int run_command(int argc, char **argv) {
     if (request.hadoop)
         add_hadoop_programs(&request.users);
     bool prints_json = request.json && strcmp(request.json, "-") == 0;
-    progress_wanted = !prints_json;
+    progress_wanted = !prints_json || !isatty(STDERR_FILENO); /* the line on a terminal is then gate's */
     if (request.json)
         results_check_path(request.json);
     if (request.json && request.answers)
