@@ -5,6 +5,7 @@
 #include <liburing.h>
 #include <pthread.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -23,6 +24,7 @@ WRAP(strdup);
 WRAP(pread);
 WRAP(mmap);
 WRAP(fcntl);
+WRAP(fopen);
 WRAP(pthread_create);
 WRAP(io_uring_submit_and_wait);
 
@@ -78,6 +80,10 @@ int __wrap_fcntl(int descriptor, int command, ...) {
     return inject(faults.no_direct && command == F_SETFL, EINVAL)
                ? -1
                : __real_fcntl(descriptor, command, argument);
+}
+
+FILE *__wrap_fopen(const char *path, const char *mode) {
+    return __real_fopen(faults.own_groups && strstr(path, "cgroup") ? path + 1 : path, mode);
 }
 
 int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),

@@ -13,6 +13,7 @@ typedef struct {
     bool no_mmap;
     bool no_direct;
     bool no_threads;
+    bool own_groups;              /* files about control groups are read from below the working directory */
     atomic_long allocations_left; /* the allocation that counts it down to 0 fails */
     atomic_long injected;
 } fault_plan;

@@ -65,6 +65,37 @@ test_hadoop_properties_and_filters() {
     refuses 2 "unknown key 'mapred.x'" splitscan count -D mapred.x=1 d
 }
 
+test_filters_match_at_any_depth() {
+    mkdir -p t/x/dt=1/h t/dt=1 t/xdt=1
+    touch t/x/dt=1/{a,h/b} t/dt=1/c t/xdt=1/d
+    listed() { splitscan splits --json -r "$@" | jq -r '.ranges[].path' | xargs; }
+    same "$(listed --include 'dt=1/*' t)" 't/dt=1/c t/x/dt=1/a t/x/dt=1/h/b'
+    same "$(listed --include 'x/dt=1/**/[ab]' t)" 't/x/dt=1/a t/x/dt=1/h/b'
+    same "$(listed --exclude x --exclude 'dt=1/*' 't/**/?')" t/xdt=1/d
+}
+
+test_what_is_left_out_is_said() {
+    mkdir empty d
+    seq 100 | tee d/a >d/_b
+    ends_with 0 splitscan count d empty
+    same "$(cat out err)" $'100\nsplitscan: empty: no file to read (names that start with _ or . are left out)'
+    ends_with 0 splitscan cat --include '*.gz' d
+    same "$(cat out err)" 'splitscan: d: no file to read passes --include and --exclude'
+    ends_with 0 splitscan count --max-line-length 3 d
+    same "$(cat out err)" $'9\nsplitscan: skipped 91 records of 3 bytes or more (--max-line-length)'
+}
+
+test_cat_does_not_read_its_own_output() {
+    mkdir logs
+    seq 100 >logs/a
+    ln logs/a link
+    refuses 1 'logs/all.txt: this input is also the output' sh -c 'splitscan cat logs >logs/all.txt'
+    refuses 1 '-: this input is also the output' sh -c 'splitscan cat - <logs/a >>logs/a'
+    refuses 1 'logs/a: this input is also the output' sh -c 'splitscan cat logs/a >>link'
+    same "$(cat logs/*)" "$(seq 100)"
+    ends_with 0 sh -c 'splitscan cat /dev/null - </dev/null >/dev/null'
+}
+
 test_bad_input_is_named_in_one_line() {
     echo a >a
     refuses 1 'gone: No such file or directory; b*: the pattern matches no files' splitscan cat gone a 'b*'

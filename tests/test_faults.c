@@ -224,7 +224,34 @@ TEST(each_allocation_may_fail) {
     fail_each_allocation(plan_otherwise, &options);
 }
 
-RUN_TESTS(CASE(each_allocation_may_fail), CASE(short_interrupted_and_reordered_reads),
-          CASE(an_io_error_in_mid_file), CASE(closing_and_restarting_with_reads_in_flight),
-          CASE(a_callback_that_fails), CASE(a_file_system_without_mmap_or_direct_io),
-          CASE(a_container_with_tight_limits), CASE(a_job_goes_on_without_threads))
+static unsigned default_threads_after(const char *command) {
+    shell(command);
+    splitscan_backend_info info;
+    splitscan_backend_probe(NULL, &info, &error);
+    return info.threads;
+}
+
+TEST(the_default_thread_count_keeps_to_the_cpu_quota) {
+    faults = (fault_plan){.own_groups = true};
+    unsigned cpus = default_threads_after("mkdir -p proc/self sys/fs/cgroup/pod/own sys/fs/cgroup/cpu");
+    if (cpus == 1)
+        skip();
+    assert_int_equal(
+        default_threads_after(
+            "echo 0::/pod/own >proc/self/cgroup; echo max 100000 >sys/fs/cgroup/pod/own/cpu.max"),
+        cpus);
+    assert_int_equal(default_threads_after("echo 50000 100000 >sys/fs/cgroup/pod/cpu.max"), 1);
+    assert_int_equal(default_threads_after("echo 150000 100000 >sys/fs/cgroup/pod/cpu.max"), 2);
+    assert_int_equal(
+        default_threads_after(
+            "printf '5:cpuset:/\\n4:cpuacct,cpu:/docker/x\\n' >proc/self/cgroup; cd sys/fs/cgroup/cpu; "
+            "echo -1 >cpu.cfs_quota_us; echo 100000 >cpu.cfs_period_us"),
+        cpus);
+    assert_int_equal(default_threads_after("echo 100000 >sys/fs/cgroup/cpu/cpu.cfs_quota_us"), 1);
+}
+
+RUN_TESTS(CASE(the_default_thread_count_keeps_to_the_cpu_quota), CASE(each_allocation_may_fail),
+          CASE(short_interrupted_and_reordered_reads), CASE(an_io_error_in_mid_file),
+          CASE(closing_and_restarting_with_reads_in_flight), CASE(a_callback_that_fails),
+          CASE(a_file_system_without_mmap_or_direct_io), CASE(a_container_with_tight_limits),
+          CASE(a_job_goes_on_without_threads))

@@ -162,10 +162,84 @@ TEST(a_file_that_reports_no_size_is_read_to_its_end) {
     transcribe_splits("/proc/self/status", NULL, "/", &found, true, &error);
     assert_ok(&error);
     assert_memory_equal(found.data, "0:Name:", 7);
+    found.length = 0;
+    transcribe_job("/sys/devices/system/cpu/online", NULL, &found, &error);
+    assert_ok(&error);
+    assert_memory_equal(found.data, "0:0", 3);
+    assert_int_equal(transcribe_file("/sys/devices/system/cpu/online", NULL, &found, &error), SPLITSCAN_OK);
     free(found.data);
 }
 
-RUN_TESTS(CASE(plain_splits), CASE(combined_splits), CASE(a_split_has_the_hosts_of_its_first_byte),
+TEST(two_stars_match_any_depth) {
+    shell(
+        "mkdir -p s/a/b/a s/_t s/out.log/in && cd s && touch x.log a/y.log a/b/z.log a/b/a/w _t/v.log out.log/in/p.log out.log/q");
+    const char *all = "s/a/b/a/w s/a/b/z.log s/a/y.log s/out.log/in/p.log s/out.log/q s/x.log";
+    const char *cases[][2] = {{"s/**/?.log", "s/a/b/z.log s/a/y.log s/out.log/in/p.log s/x.log"},
+                              {"s/**/*.log", "s/a/b/z.log s/a/y.log s/out.log/in/p.log s/out.log/q s/x.log"},
+                              {"s/**", all},
+                              {"s/**/*", all},
+                              {"s/**/**/**", all},
+                              {"s/{**,a}", all},
+                              {"s/**/a/**/w", "s/a/b/a/w"},
+                              {"s/a/**/../y.log", "s/a/b/../y.log"},
+                              {"s/x**", "s/x.log"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_plan(LISTED(NULL, cases[i][0]), false, cases[i][1]);
+    shell("ln -s .. s/a/b/up");
+    assert_null(LISTED(NULL, "s/**/w"));
+    assert_error(&error, SPLITSCAN_ERROR_IO, "s/a/b/up", "a loop");
+}
+
+TEST(partitions_are_entered_and_unfinished_copies_are_not_read) {
+    shell(
+        "mkdir -p p/_col=1 p/_tmp p/.x=1 && cd p && touch _col=1/a _col=1/b._COPYING_ _tmp/c .x=1/d _file=1");
+    splitscan_options options = splitscan_default_options();
+    options.recursive = true;
+    const char *ways[] = {"p", "p/*", "p/*/*", "p/**"};
+    for (size_t i = 0; i < COUNT_OF(ways); i++)
+        assert_plan(LISTED(&options, ways[i]), false, "p/_col=1/a");
+}
+
+static bool note_failure(void *context, const splitscan_error *failure) {
+    append_format(context, "%s;", failure->message);
+    return true;
+}
+
+static void list_as_another_user(void) {
+    const uid_t nobody = 65534; /* root reads everything */
+    assert_true(geteuid() != 0 || setuid(nobody) == 0);
+    const char *ways[] = {"u/*/log", "u/*/lo?", "{u/a/log,u/b/log}", "u/**/log", "u/**", "u/*"};
+    for (size_t i = 0; i < COUNT_OF(ways); i++) {
+        assert_null(LISTED(NULL, ways[i]));
+        assert_error(&error, SPLITSCAN_ERROR_IO, "u/b: cannot list", "Permission denied");
+        text failures = {0};
+        splitscan_options options = splitscan_default_options();
+        options.on_failure = note_failure;
+        options.context = &failures;
+        assert_plan(LISTED(&options, ways[i]), false, "u/a/log");
+        assert_string_equal(failures.data, "u/b: cannot list: Permission denied;");
+    }
+}
+
+TEST(an_unreadable_directory_is_never_passed_over) {
+    shell("mkdir -p u/a u/b && touch u/a/log u/b/log && chmod 0 u/b");
+    int status = in_child(list_as_another_user);
+    shell("chmod 755 u/b");
+    assert_int_equal(status, 0);
+}
+
+TEST(a_pipe_is_read_only_if_named) {
+    shell("mkdir f && mkfifo f/pipe");
+    assert_plan(LISTED(NULL, "f/pipe"), false, "f/pipe");
+    assert_null(LISTED(NULL, "f"));
+    assert_error(&error, SPLITSCAN_ERROR_IO, "f/pipe", "a pipe");
+    assert_null(LISTED(NULL, "f/*"));
+    assert_error(&error, SPLITSCAN_ERROR_IO, "f/pipe", "a pipe");
+}
+
+RUN_TESTS(CASE(two_stars_match_any_depth), CASE(partitions_are_entered_and_unfinished_copies_are_not_read),
+          CASE(an_unreadable_directory_is_never_passed_over), CASE(a_pipe_is_read_only_if_named),
+          CASE(plain_splits), CASE(combined_splits), CASE(a_split_has_the_hosts_of_its_first_byte),
           CASE(too_many_cuts_are_refused), CASE(directories), CASE(globs_and_lists), CASE(symbolic_links),
           CASE(a_large_tree_lists_the_same_on_any_number_of_threads),
           CASE(a_file_that_reports_no_size_is_read_to_its_end))

@@ -191,6 +191,10 @@ int cat_command(int argc, char **argv) {
     static cat_request request = {.terminator = '\n'};
     argp_parse(&parser, argc, argv, 0, NULL, &request);
     splitscan_plan *plan = plan_job(&request.job);
+    const char *own_output = splitscan_plan_path_of(plan, STDOUT_FILENO);
+    if (own_output)
+        die(STATUS_FAILURE, "%s: this input is also the output: write somewhere else, or leave it out",
+            own_output);
     request.live = splitscan_plan_split_count(plan) == 1 && splitscan_plan_range(plan, 0, 0).length == 0;
     /* If the output is a pipe, a larger one means fewer switches between the two processes. */
     fcntl(STDOUT_FILENO, F_SETPIPE_SZ, (int)MIB);

@@ -5,6 +5,8 @@
 #include "common/messages.h"
 #include "common/progress.h"
 
+#include <inttypes.h>
+
 enum {
     OPTION_BACKEND = 0x800,
     OPTION_SPLIT
@@ -68,5 +70,8 @@ splitscan_progress run_job(job_request *request, const splitscan_plan *plan, spl
     splitscan_run(plan, &job, &request->inputs.options, &totals, &error);
     clear_progress();
     die_on_error(&error);
+    if (totals.skipped)
+        complain("skipped %" PRIu64 " record%s of %" PRIu64 " bytes or more (--max-line-length)",
+                 totals.skipped, totals.skipped == 1 ? "" : "s", request->inputs.options.max_line_length);
     return totals;
 }

@@ -149,5 +149,9 @@ splitscan_plan *plan_inputs(const input_request *request) {
             ? splitscan_plan_list(request->path_list, &request->options, &error)
             : splitscan_plan_paths(request->paths.items, request->paths.count, &request->options, &error);
     die_on_error(&error);
+    for (size_t i = 0; splitscan_plan_empty_input(plan, i); i++)
+        complain("%s: no file to read%s", splitscan_plan_empty_input(plan, i),
+                 request->options.filter ? " passes --include and --exclude"
+                                         : " (names that start with _ or . are left out)");
     return plan;
 }

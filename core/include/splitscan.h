@@ -102,12 +102,16 @@ typedef struct splitscan_options {
     bool (*is_splittable)(void *context, const char *path);
     void *context; /* NULL. Passed to filter and is_splittable */
 
+    /* NULL: the first failure ends the listing. Gets each input that is missing or cannot be listed, on the
+     * calling thread, with `context`. Returning true leaves that input out and goes on. */
+    bool (*on_failure)(void *context, const splitscan_error *error);
+
     /* More on reading */
     const char
         *encoding;  /* NULL: bytes as they are. Converts text without a byte order mark, by iconv's name */
     bool never_map; /* false. Keeps "auto" from mapping files, and so from touching SIGBUS */
 
-    uint64_t reserved[14]; /* zero: room for later options */
+    uint64_t reserved[13]; /* zero: room for later options */
 } splitscan_options;
 
 splitscan_options splitscan_default_options(void);
@@ -186,6 +190,11 @@ typedef struct splitscan_range {
 } splitscan_range;
 
 size_t splitscan_plan_file_count(const splitscan_plan *plan);
+/* The inputs that exist but gave no file, such as an empty directory. NULL past the last. */
+const char *splitscan_plan_empty_input(const splitscan_plan *plan, size_t index);
+/* The plan's path for the regular file that is open as `descriptor`, or NULL if the plan does not read it.
+ * Ask this of your output, so as not to read what you write. */
+const char *splitscan_plan_path_of(const splitscan_plan *plan, int descriptor);
 size_t splitscan_plan_split_count(const splitscan_plan *plan);
 /* 0 for a split that the plan does not have. */
 size_t splitscan_plan_range_count(const splitscan_plan *plan, size_t split);

@@ -1,4 +1,5 @@
 #include "job/tasks.h"
+#include "support/cpus.h"
 
 /* Weights are bytes of plain text that would take about as long. */
 #define OPEN_WEIGHT ((int64_t)(16 * KIB))
@@ -26,7 +27,7 @@ bool tasks_init(task_list *tasks, const splitscan_plan *plan, const splitscan_jo
                 const splitscan_options *options, splitscan_error *error) {
     *tasks = (task_list){.plan = plan, .largest_task = job->ordered ? LARGEST_ORDERED_TASK : LARGEST_TASK};
     if (!plan_check_splits(plan, job->first_split, job->split_count, error) ||
-        !codec_choose(options, &tasks->codecs, error) || !job_thread_count(options, &tasks->threads, error))
+        !codec_choose(options, &tasks->codecs, error) || !asked_threads(options, &tasks->threads, error))
         return false;
     tasks->next_range = plan_first_range(plan, job->first_split);
     tasks->end_range =
@@ -42,8 +43,8 @@ bool tasks_init(task_list *tasks, const splitscan_plan *plan, const splitscan_jo
     }
     if (tasks->next_range < tasks->end_range)
         tasks->next_start = plan->ranges[tasks->next_range].start;
-    if (!shares_decoding)
-        tasks->threads = (unsigned)MIN(tasks->threads, 1 + tasks->weight_left / (2 * SMALLEST_TASK));
+    tasks->threads = threads_to_use(
+        tasks->threads, shares_decoding ? SIZE_MAX : 1 + (size_t)(tasks->weight_left / (2 * SMALLEST_TASK)));
     return true;
 }
 

@@ -7,6 +7,7 @@
 #include <inttypes.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 /* The last split may be this much larger than the others. */
 #define SPLIT_SLOP 1.1
@@ -157,6 +158,26 @@ size_t splitscan_plan_file_count(const splitscan_plan *plan) {
     return plan->file_count;
 }
 
+const char *splitscan_plan_empty_input(const splitscan_plan *plan, size_t index) {
+    return index < plan->empty_input_count ? plan->empty_inputs[index] : NULL;
+}
+
+const char *splitscan_plan_path_of(const splitscan_plan *plan, int descriptor) {
+    file_facts wanted;
+    if (descriptor_examine(descriptor, &wanted) != 0 || wanted.kind == FILE_PIPE)
+        return NULL;
+    for (size_t i = 0; i < plan->file_count; i++) {
+        const planned_file *file = &plan->files[i];
+        file_facts facts = file->facts;
+        if (is_standard_input(file->path))
+            descriptor_examine(STDIN_FILENO, &facts);
+        /* No birth time: on overlayfs, opening a file for writing can change it. */
+        if (facts.identity.device == wanted.identity.device && facts.identity.inode == wanted.identity.inode)
+            return file->path;
+    }
+    return NULL;
+}
+
 size_t splitscan_plan_split_count(const splitscan_plan *plan) {
     return plan->split_count;
 }
@@ -190,6 +211,9 @@ void splitscan_plan_free(splitscan_plan *plan) {
         free(plan->files[i].path);
         free(plan->files[i].blocks);
     }
+    for (size_t i = 0; i < plan->empty_input_count; i++)
+        free(plan->empty_inputs[i]);
+    free(plan->empty_inputs);
     free(plan->files);
     free(plan->ranges);
     free(plan);

@@ -1,7 +1,7 @@
 /* The inside of a plan, for the readers and jobs that follow it. */
 #pragma once
 
-#include "read/input.h"
+#include "file_facts.h"
 
 typedef struct {
     char *path;
@@ -25,6 +25,8 @@ struct splitscan_plan {
     planned_range *ranges; /* in order of split */
     size_t range_count;
     size_t split_count;
+    char **empty_inputs;
+    size_t empty_input_count;
 };
 
 /* Takes over `path`, also on failure. */

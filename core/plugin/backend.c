@@ -1,8 +1,6 @@
 /* Parsing backend strings, such as "uring+avx2,depth=8". */
 #include "backend.h"
 
-#include "support/cpus.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -110,14 +108,12 @@ source_settings backend_settings(const backend_choice *backend, const source_typ
     return settings;
 }
 
-bool job_thread_count(const splitscan_options *options, unsigned *threads, splitscan_error *error) {
+bool asked_threads(const splitscan_options *options, unsigned *threads, splitscan_error *error) {
     backend_choice backend;
     if (!backend_choose(options, &backend, error))
         return false;
     if (options->threads > SPLITSCAN_MAX_THREADS)
         return FAIL(error, ARGUMENT, "%u threads: the limit is %d", options->threads, SPLITSCAN_MAX_THREADS);
     *threads = options->threads ? options->threads : backend.threads;
-    if (!*threads)
-        *threads = usable_cpus();
     return true;
 }

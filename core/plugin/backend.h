@@ -14,4 +14,5 @@ typedef struct {
 /* Fails for a source or scanner that is not built, or that the CPU cannot run. */
 bool backend_choose(const splitscan_options *options, backend_choice *backend, splitscan_error *error);
 source_settings backend_settings(const backend_choice *backend, const source_type *source);
-bool job_thread_count(const splitscan_options *options, unsigned *threads, splitscan_error *error);
+/* Stores 0 where neither the options nor the backend ask for a number. */
+bool asked_threads(const splitscan_options *options, unsigned *threads, splitscan_error *error);

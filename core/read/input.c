@@ -9,37 +9,6 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-static int examine_at(int descriptor, const char *path, int flags, file_facts *facts) {
-    struct statx status = {0};
-    if (statx(descriptor, path, flags, STATX_TYPE | STATX_SIZE | STATX_INO | STATX_BTIME, &status) != 0)
-        return errno;
-    *facts = (file_facts){.kind = FILE_STREAM};
-    facts->identity.device = (uint64_t)status.stx_dev_major << 32 | status.stx_dev_minor;
-    facts->identity.inode = status.stx_ino;
-    if (status.stx_mask & STATX_BTIME)
-        facts->identity.birth =
-            (int64_t)((uint64_t)status.stx_btime.tv_sec * 1000000000 + status.stx_btime.tv_nsec);
-    if (S_ISDIR(status.stx_mode))
-        facts->kind = FILE_DIRECTORY;
-    if (S_ISREG(status.stx_mode) && status.stx_size > 0) {
-        facts->kind = FILE_REGULAR;
-        facts->length = (int64_t)status.stx_size;
-    }
-    return 0;
-}
-
-int file_examine(const char *path, file_facts *facts) {
-    return examine_at(AT_FDCWD, path, 0, facts);
-}
-
-bool same_file(const file_identity *a, const file_identity *b) {
-    return a->device == b->device && a->inode == b->inode && a->birth == b->birth;
-}
-
-bool is_standard_input(const char *path) {
-    return strcmp(path, "-") == 0;
-}
-
 static bool fail_truncated(int64_t now, int64_t expected, splitscan_error *error) {
     return FAIL(error, CHANGED, "the file was truncated: it has %" PRId64 " bytes, not %" PRId64, now,
                 expected);
@@ -51,7 +20,7 @@ static bool hold_to_plan(file_facts *found, const file_facts *planned, splitscan
     if (found->length < planned->length)
         return fail_truncated(found->length, planned->length, error);
     found->length = planned->length;
-    found->kind = planned->kind == FILE_STREAM ? FILE_STREAM : FILE_REGULAR;
+    found->kind = is_read_to_end(planned) ? FILE_UNSIZED : FILE_REGULAR;
     return true;
 }
 
@@ -70,7 +39,7 @@ bool input_open(byte_input *input, const char *path, const file_facts *planned, 
     if (is_standard_input(path))
         return true;
     file_facts found = {0};
-    int failure = examine_at(input->descriptor, "", AT_EMPTY_PATH, &found);
+    int failure = descriptor_examine(input->descriptor, &found);
     if (failure || found.kind == FILE_DIRECTORY)
         return FAIL_ERRNO(error, failure ? failure : EISDIR, "cannot open");
     if (planned && !hold_to_plan(&found, planned, error))

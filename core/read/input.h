@@ -1,32 +1,7 @@
 /* Where bytes are stored: a file, a pipe, memory or the caller's callback. */
 #pragma once
 
-#include "support/memory.h"
-
-/* File systems reuse inode numbers at once, so the birth time is part of a file's identity. */
-typedef struct {
-    uint64_t device;
-    uint64_t inode;
-    int64_t birth; /* nanoseconds; 0 where the file system keeps none */
-} file_identity;
-
-typedef enum {
-    FILE_REGULAR,
-    FILE_STREAM, /* a pipe, a device, or a file that reports size 0: read once, to its end */
-    FILE_DIRECTORY,
-    FILE_DESCRIBED /* by the caller: only its length is known */
-} file_kind;
-
-typedef struct {
-    file_kind kind;
-    int64_t length;
-    file_identity identity;
-} file_facts;
-
-/* Follows links. Returns 0 or an errno value. */
-int file_examine(const char *path, file_facts *facts);
-bool same_file(const file_identity *a, const file_identity *b);
-bool is_standard_input(const char *path);
+#include "plan/file_facts.h"
 
 typedef enum {
     INPUT_CLOSED,

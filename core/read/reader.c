@@ -4,6 +4,7 @@
 #include "plugin/options.h"
 #include "read/pipeline.h"
 #include "records/format.h"
+#include "support/cpus.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -72,7 +73,8 @@ splitscan_status splitscan_backend_probe(const splitscan_options *options, split
     if (!options_take(options, &chosen, error))
         return error->status;
     splitscan_reader *reader = splitscan_reader_new(&chosen, error);
-    if (reader && job_thread_count(&chosen, &info->threads, error)) {
+    if (reader && asked_threads(&chosen, &info->threads, error)) {
+        info->threads = threads_to_use(info->threads, SPLITSCAN_MAX_THREADS);
         const backend_choice *backend = &reader->pipeline.backend;
         source_settings settings = backend_settings(backend, backend->source->type);
         info->source = backend->source->name;
@@ -160,7 +162,7 @@ static bool start_planned_range(splitscan_reader *reader, size_t index, splitsca
     pipeline_disconnect(&reader->pipeline);
     if (!input_open(&reader->pipeline.input, file->path, &file->facts, error))
         return false;
-    if (file->facts.kind == FILE_STREAM)
+    if (is_read_to_end(&file->facts))
         reader->end = UNBOUNDED;
     size_t last = index;
     while (continues_file(reader, last + 1))
