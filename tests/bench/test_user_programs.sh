@@ -8,7 +8,8 @@ export PATH=$build/adapters:$PATH
 verify() { splitscan-bench verify --reader "r=$1" "${@:2}"; }
 run_on() { splitscan-bench run --backend read --no-peers --repetitions 2 --json run.json "$@"; }
 samples() { jq -r --arg name "/$1/" '.benchmarks[] | select(.run_type == "iteration" and (.name | contains($name))) | '"$2" run.json; }
-problem_of() { jq -r --arg name "/$1/" '.context.splitscan.rows[] | select(.name | contains($name)) | .problem' run.json; }
+row() { jq -r --arg name "/$1/" '.context.splitscan.rows[] | select(.name | contains($name)) | '"$2" run.json; }
+problem_of() { row "$1" .problem; }
 
 eventually() {
     local tries
@@ -110,6 +111,34 @@ test_the_path_is_one_word_in_any_quotes() {
     ends_with 0 run_on --prints count "${commands[@]}" --reader 'r=cd /; getline-c' -- "$name"
     same "$(samples 'command' .name | wc -l)" 16
     [[ ! -e pasted ]] || fail 'the path was run as code'
+}
+
+# It holds 100 MB and uses 50 ms of CPU time for each line of its input, below a shell that stays.
+test_cpu_time_and_peak_memory_are_those_of_all_the_programs_processes() {
+    cat >heavy.py <<'END'
+import sys, time
+for _ in sys.stdin:
+    start = time.process_time()
+    held = b"x" * 100_000_000
+    while time.process_time() < start + 0.05:
+        pass
+    del held
+    print("2 2 3", flush=True)
+END
+    printf 'a\nbc\n' >text
+    ends_with 0 run_on text --reader 'heavy=(python3 heavy.py; true); true' --reader light=getline-c \
+        --command 'heavy=(echo {} | python3 heavy.py; true); true' --command 'light=true {}'
+    local kind
+    for kind in reader command; do
+        same "$(samples "heavy/warm/$kind" '.cpu_time >= 50' | sort -u)" true
+        same "$(row "heavy/warm/$kind" '.peak_bytes / 1e8 | floor')" 1
+        same "$(row "light/warm/$kind" '.peak_bytes > 0 and .peak_bytes < 5e7')" true
+    done
+}
+
+test_the_benchmarks_own_memory_is_not_the_commands() {
+    ends_with 0 run_on --dataset log --size 100M --command 'light=true {}'
+    same "$(row light '.peak_bytes < 5e7')" true
 }
 
 test_a_growing_file_is_no_fault_of_the_program() {
