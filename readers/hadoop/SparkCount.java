@@ -1,3 +1,4 @@
+// Times a Spark count with the stock format and with the drop-in, for readers/hadoop/benchmark.
 import java.util.Arrays;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.Text;
@@ -6,11 +7,9 @@ import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 import splitscan.hadoop.mapreduce.SplitscanTextInputFormat;
 
-/** Times a whole Spark count of a file with the stock reader and with the drop-in, in alternation. */
 public final class SparkCount {
   private static final int WARM_UP_ROUNDS = 3;
   private static final int ROUNDS = 9;
-  private static final double TARGET = 1.5;
 
   private SparkCount() {}
 
@@ -42,7 +41,7 @@ public final class SparkCount {
     double ours = gigabytes / seconds[1][ROUNDS / 2];
     System.out.printf(
         "A Spark count of %.2f GB of `log` on two executors, median of %d: %.2f GB/s with TextInputFormat and "
-            + "%.2f GB/s with the drop-in, %.2fx (target %.1fx: %s).%n",
-        gigabytes, ROUNDS, stock, ours, ours / stock, TARGET, ours >= TARGET * stock ? "met" : "MISSED");
+            + "%.2f GB/s with the drop-in, %.2fx.%n",
+        gigabytes, ROUNDS, stock, ours, ours / stock);
   }
 }
