@@ -1,3 +1,4 @@
+# splitscan-hadoop.jar: the InputFormats, their native half, and the libraries that it needs.
 find_package(Java 9 REQUIRED COMPONENTS Development)
 find_package(JNI REQUIRED OPTIONAL_COMPONENTS JVM)
 include(UseJava)
@@ -16,7 +17,7 @@ function(carry file name)
   set(natives ${natives} ${native}/${name} PARENT_SCOPE)
   set(names "${names}${name}\n" PARENT_SCOPE)
 endfunction()
-foreach(dependency URING ISAL BZIP2 ZSTD SNAPPY LZ4)
+foreach(dependency URING ISAL BZIP2 ZSTD SNAPPY LZ4 LZMA)
   if(SPLITSCAN_HAVE_${dependency})
     cmake_path(GET SPLITSCAN_${dependency}_LIBRARY FILENAME name)
     carry(${SPLITSCAN_${dependency}_LIBRARY} ${name})
@@ -32,8 +33,8 @@ if(SPLITSCAN_WERROR)
 endif()
 set(package java/splitscan/hadoop)
 add_jar(splitscan_classes
-  SOURCES ${package}/NativeLibrary.java ${package}/NativeReader.java ${package}/SplitRecords.java
-    ${package}/ValueCopier.java
+  SOURCES ${package}/NativeLibrary.java ${package}/NativeReader.java ${package}/ReaderSettings.java
+    ${package}/SplitRecords.java ${package}/ValueCopier.java
     ${package}/mapred/SplitscanTextInputFormat.java ${package}/mapreduce/SplitscanTextInputFormat.java
     ${package}/mapreduce/SplitscanCombineTextInputFormat.java
     ${PROJECT_SOURCE_DIR}/bench/adapters/HadoopAdapter.java

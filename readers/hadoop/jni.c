@@ -2,11 +2,13 @@
 #include <errno.h>
 #include <jni.h>
 #include <splitscan.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
 #define LONGEST_ARRAY (INT32_MAX - 8)
+#define LONGEST_SPLIT (1LL << 60) /* a longer one, such as Long.MAX_VALUE, means the rest of the file */
 
 typedef struct {
     splitscan_reader *reader;
@@ -28,13 +30,35 @@ static native_reader *enter(JNIEnv *env, jobject self, jlong handle) {
 }
 
 /* Texts cross as bytes, since a path need not be valid in JNI's UTF-8. */
-static void throw_message(JNIEnv *env, jobject self, const char *message) {
+static void throw_message(JNIEnv *env, jobject self, const char *message, bool is_fault_of_file) {
     jsize length = (jsize)strlen(message);
     jbyteArray bytes = (*env)->ExceptionCheck(env) ? NULL : (*env)->NewByteArray(env, length);
     if (!bytes)
         return;
     (*env)->SetByteArrayRegion(env, bytes, 0, length, (const jbyte *)message);
-    (*env)->CallVoidMethod(env, self, java.fail, bytes);
+    (*env)->CallVoidMethod(env, self, java.fail, bytes, (jboolean)is_fault_of_file);
+}
+
+static const char *property_for(splitscan_remedy remedy) {
+    switch (remedy) {
+    case SPLITSCAN_REMEDY_NO_CODEC:
+        return " (splitscan.codec=none)";
+    case SPLITSCAN_REMEDY_DEFLATE:
+        return " (splitscan.codec=deflate)";
+    case SPLITSCAN_REMEDY_MAX_LINE_LENGTH:
+        return " (mapreduce.input.linerecordreader.line.maxlength)";
+    default:
+        return "";
+    }
+}
+
+static void throw_error(JNIEnv *env, jobject self, const splitscan_error *error) {
+    char message[sizeof error->message + 64];
+    snprintf(message, sizeof message, "%s%s", error->message, property_for(error->remedy));
+    bool is_fault_of_set_up = error->status == SPLITSCAN_ERROR_ARGUMENT ||
+                              error->status == SPLITSCAN_ERROR_UNAVAILABLE ||
+                              error->status == SPLITSCAN_ERROR_MEMORY;
+    throw_message(env, self, message, !is_fault_of_set_up);
 }
 
 /* Longer than any path, delimiter or backend, so what is cut off here is still refused by the library. */
@@ -51,19 +75,23 @@ static const char *copy_text(JNIEnv *env, jbyteArray bytes, c_text copy) {
 }
 
 static jlong create(JNIEnv *env, jobject self, jbyteArray delimiter, jlong max_line_length,
-                    jbyteArray backend, jboolean decoded) {
-    c_text texts[2];
+                    jbyteArray backend, jbyteArray codec, jbyteArray encoding) {
+    c_text texts[4];
     splitscan_options options = splitscan_default_options();
     options.delimiter = copy_text(env, delimiter, texts[0]);
     options.delimiter_length = delimiter ? (size_t)(*env)->GetArrayLength(env, delimiter) : 0;
     options.max_line_length = (uint64_t)max_line_length;
     options.backend = copy_text(env, backend, texts[1]);
-    options.codec = decoded ? "none" : NULL;
-    splitscan_error error;
+    options.codec = copy_text(env, codec, texts[2]);
+    options.encoding = copy_text(env, encoding, texts[3]);
+    options.never_map = true; /* the JVM has a SIGBUS handler of its own */
+    splitscan_error error = {SPLITSCAN_ERROR_MEMORY, "out of memory", SPLITSCAN_REMEDY_NONE};
     native_reader *native = calloc(1, sizeof *native);
-    if (native && (native->reader = splitscan_reader_new(&options, &error)))
+    if (native)
+        native->reader = splitscan_reader_new(&options, &error);
+    if (error.status == SPLITSCAN_OK)
         return (jlong)(intptr_t)native;
-    throw_message(env, self, native ? error.message : "out of memory");
+    throw_error(env, self, &error);
     free(native);
     return 0;
 }
@@ -80,17 +108,21 @@ static int64_t read_stream(void *context, void *buffer, size_t size, uint64_t of
     return got;
 }
 
-/* Negative sizes and lengths become SPLITSCAN_TO_END. */
-static void start(JNIEnv *env, jobject self, jlong handle, jbyteArray name, jboolean streamed, jlong size,
-                  jlong offset, jlong length) {
+static void start(JNIEnv *env, jobject self, jlong handle, jbyteArray name, jboolean streamed, jlong offset,
+                  jlong length) {
     native_reader *native = enter(env, self, handle);
     c_text path;
-    splitscan_callback callback = {read_stream, native, copy_text(env, name, path), (uint64_t)size};
+    bool to_end = length < 0 || length > LONGEST_SPLIT;
+    uint64_t bytes = to_end ? SPLITSCAN_TO_END : (uint64_t)length;
+    splitscan_callback callback = {read_stream, native, copy_text(env, name, path),
+                                   to_end && offset == 0 ? SPLITSCAN_TO_END : SPLITSCAN_GROWING};
     splitscan_error error;
-    if (streamed
-            ? splitscan_start_callback(native->reader, &callback, (uint64_t)offset, (uint64_t)length, &error)
-            : splitscan_start_file(native->reader, path, (uint64_t)offset, (uint64_t)length, &error))
-        throw_message(env, self, error.message);
+    if (streamed)
+        splitscan_start_callback(native->reader, &callback, (uint64_t)offset, bytes, &error);
+    else
+        splitscan_start_file(native->reader, path, (uint64_t)offset, bytes, &error);
+    if (error.status != SPLITSCAN_OK)
+        throw_error(env, self, &error);
 }
 
 static jarray array_field(JNIEnv *env, jobject self, jfieldID field) {
@@ -101,7 +133,7 @@ static jint hand_over(JNIEnv *env, jobject self, const splitscan_batch *batch) {
     jsize count = (jsize)batch->count;
     uint32_t span = batch->ends[count - 1] - batch->trim;
     if (span > LONGEST_ARRAY) {
-        throw_message(env, self, "a record of nearly 2 GiB is too long for a Java array");
+        throw_message(env, self, "a record of nearly 2 GiB is too long for a Java array", true);
         return 0;
     }
     if ((*env)->GetArrayLength(env, array_field(env, self, java.bytes)) < (jsize)span ||
@@ -125,7 +157,7 @@ static jint read_batch(JNIEnv *env, jobject self, jlong handle) {
     splitscan_error error;
     const splitscan_batch *batch = splitscan_read(reader, &error);
     if (error.status != SPLITSCAN_OK) {
-        throw_message(env, self, error.message);
+        throw_error(env, self, &error);
         return 0;
     }
     (*env)->SetLongField(env, self, java.bytes_done, (jlong)splitscan_reader_progress(reader).bytes_done);
@@ -146,29 +178,39 @@ static jboolean is_splittable(JNIEnv *env, jclass class, jbyteArray name) {
     return splittable;
 }
 
+/* After one look-up has failed, JNI allows no other. */
+static jfieldID find_field(JNIEnv *env, jclass class, const char *name, const char *type) {
+    return (*env)->ExceptionCheck(env) ? NULL : (*env)->GetFieldID(env, class, name, type);
+}
+
+static jmethodID find_method(JNIEnv *env, jclass class, const char *name, const char *type) {
+    return (*env)->ExceptionCheck(env) ? NULL : (*env)->GetMethodID(env, class, name, type);
+}
+
 JNIEXPORT jint JNI_OnLoad(JavaVM *vm, void *reserved) {
     (void)reserved;
     static const JNINativeMethod methods[] = {
-        {"create", "([BJ[BZ)J", (void *)create},          {"start", "(J[BZJJJ)V", (void *)start},
+        {"create", "([BJ[B[B[B)J", (void *)create},       {"start", "(J[BZJJ)V", (void *)start},
         {"readBatch", "(J)I", (void *)read_batch},        {"destroy", "(J)V", (void *)destroy},
         {"isSplittable", "([B)Z", (void *)is_splittable},
     };
     JNIEnv *env;
-    jclass class;
-    if ((*vm)->GetEnv(vm, (void **)&env, JNI_VERSION_1_8) != JNI_OK ||
-        !(class = (*env)->FindClass(env, "splitscan/hadoop/NativeReader")))
+    jint status = (*vm)->GetEnv(vm, (void **)&env, JNI_VERSION_1_8);
+    jclass class = status == JNI_OK ? (*env)->FindClass(env, "splitscan/hadoop/NativeReader") : NULL;
+    if (!class)
         return JNI_ERR;
-    bool found = (java.bytes = (*env)->GetFieldID(env, class, "bytes", "[B")) &&
-                 (java.starts = (*env)->GetFieldID(env, class, "starts", "[I")) &&
-                 (java.ends = (*env)->GetFieldID(env, class, "ends", "[I")) &&
-                 (java.base = (*env)->GetFieldID(env, class, "base", "J")) &&
-                 (java.trim = (*env)->GetFieldID(env, class, "trim", "I")) &&
-                 (java.bytes_done = (*env)->GetFieldID(env, class, "bytesDone", "J")) &&
-                 (java.chunk = (*env)->GetFieldID(env, class, "chunk", "[B")) &&
-                 (java.read_chunk = (*env)->GetMethodID(env, class, "readChunk", "(JI)I")) &&
-                 (java.make_room = (*env)->GetMethodID(env, class, "makeRoom", "(II)V")) &&
-                 (java.fail = (*env)->GetMethodID(env, class, "fail", "([B)V"));
-    return found && (*env)->RegisterNatives(env, class, methods, sizeof methods / sizeof *methods) == 0
-               ? JNI_VERSION_1_8
-               : JNI_ERR;
+    java.bytes = find_field(env, class, "bytes", "[B");
+    java.starts = find_field(env, class, "starts", "[I");
+    java.ends = find_field(env, class, "ends", "[I");
+    java.base = find_field(env, class, "base", "J");
+    java.trim = find_field(env, class, "trim", "I");
+    java.bytes_done = find_field(env, class, "bytesDone", "J");
+    java.chunk = find_field(env, class, "chunk", "[B");
+    java.read_chunk = find_method(env, class, "readChunk", "(JI)I");
+    java.make_room = find_method(env, class, "makeRoom", "(II)V");
+    java.fail = find_method(env, class, "fail", "([BZ)V");
+    if (!java.fail)
+        return JNI_ERR;
+    status = (*env)->RegisterNatives(env, class, methods, sizeof methods / sizeof *methods);
+    return status == JNI_OK ? JNI_VERSION_1_8 : JNI_ERR;
 }

@@ -1,17 +1,26 @@
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayOutputStream;
+import java.io.EOFException;
 import java.io.File;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Paths;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.ChecksumException;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hdfs.BlockMissingException;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.io.compress.CompressionCodecFactory;
@@ -22,6 +31,7 @@ import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.RecordReader;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.lib.input.CombineTextInputFormat;
+import org.apache.hadoop.mapreduce.lib.input.FileSplit;
 import org.apache.hadoop.mapreduce.lib.input.LineRecordReader;
 import org.apache.hadoop.mapreduce.lib.input.TextInputFormat;
 import splitscan.hadoop.mapreduce.SplitscanCombineTextInputFormat;
@@ -33,6 +43,7 @@ import splitscan.hadoop.mapreduce.SplitscanTextInputFormat;
  */
 public final class DropInTest {
   private static final Random RANDOM = new Random(1);
+  private static final String[] SCHEMES = {"", "short://"};
   private static File scratch;
   private static byte[] sample;
 
@@ -56,14 +67,15 @@ public final class DropInTest {
     }
   }
 
-  private static void checkFails(Action action, String path, String cause) throws Exception {
+  /** The exception must be of this very class, and its message must hold each of the texts. */
+  private static void checkFails(Action action, Class<?> type, String... texts) {
     try {
       action.run();
-    } catch (IOException failure) {
-      check(failure.getMessage().contains(path) && failure.getMessage().contains(cause), failure);
+    } catch (Exception failure) {
+      check(failure.getClass() == type && Stream.of(texts).allMatch(failure.getMessage()::contains), failure);
       return;
     }
-    throw new AssertionError("no IOException about " + cause);
+    throw new AssertionError("no " + type + " about " + String.join(", ", texts));
   }
 
   private static TaskAttemptContext context(String path, String delimiter, long maxSplitSize) {
@@ -84,9 +96,12 @@ public final class DropInTest {
                format.getRecordReader(split, job, Reporter.NULL)) {
         LongWritable key = reader.createKey();
         Text value = reader.createValue();
-        while (reader.next(key, value)) {
-          records.append(Splits.note(key, value, true));
+        // Hive asks for the position before each row, and takes 0 for the start of the file.
+        for (long position = reader.getPos(); reader.next(key, value); position = reader.getPos()) {
+          records.append(position).append('=').append(Splits.note(key, value, true));
         }
+        org.apache.hadoop.mapred.FileSplit range = (org.apache.hadoop.mapred.FileSplit) split;
+        check(reader.getPos() >= range.getStart() + range.getLength(), "the position at the end");
       }
       splits.add(records.toString());
     }
@@ -127,8 +142,6 @@ public final class DropInTest {
     TaskAttemptContext context = context(path, null, 5);
     context.getConfiguration().setInt(LineRecordReader.MAX_LINE_LENGTH, 4);
     check(String.join("/", readOurs(context, true)).equals("0:6162;//12:78;"), "the max line length");
-    context.getConfiguration().set("splitscan.backend", "hyperscan");
-    checkFails(() -> readOurs(context, true), path, "not built");
   }
 
   private static void hadoopsOwnCodecs() throws Exception {
@@ -143,7 +156,7 @@ public final class DropInTest {
         out.write(sample, 0, 1000);
         out.write(sample, 1000, sample.length - 1000);
       }
-      for (String scheme : new String[] {"", "short://"}) {
+      for (String scheme : SCHEMES) {
         List<String> splits = readOurs(context(scheme + path, null, 150_000), false);
         check(String.join("", splits).equals(expected) && (splits.size() > 1) == suffix.equals(".bz2"),
             scheme + path);
@@ -165,7 +178,7 @@ public final class DropInTest {
       damaged.seek(5000);
       damaged.write(0);
     }
-    checkFails(() -> readOurs(context, true), "summed", "Checksum");
+    checkFails(() -> readOurs(context, true), ChecksumException.class, "summed");
   }
 
   private static RecordReader<LongWritable, Text> open(TaskAttemptContext context, InputSplit split)
@@ -181,21 +194,162 @@ public final class DropInTest {
     return open(context, new SplitscanTextInputFormat().getSplits(context).get(0));
   }
 
-  private static void failuresAreIoExceptions() throws Exception {
-    String broken = "short://" + Splits.write(new File(scratch, "broken"), sample).getPath();
-    checkFails(() -> readOurs(context(broken, null, 1 << 30), true), "broken", "the datanode has gone");
+  private static String write(String name, byte[] content) throws IOException {
+    return Splits.write(new File(scratch, name), content).getPath();
+  }
+
+  private static TaskAttemptContext contextWith(String path, String property, String value) {
+    TaskAttemptContext context = context(path, null, 150_000);
+    context.getConfiguration().set(property, value);
+    return context;
+  }
+
+  private static String readSplit(TextInputFormat format, String path, long start, long length)
+      throws Exception {
+    return Splits.read(
+        format, context(path, null, 1), new FileSplit(new Path(path), start, length, null), true);
+  }
+
+  private static void checkSameSplit(String path, long start, long length) throws Exception {
+    String expected = readSplit(new TextInputFormat(), path, start, length);
+    check(!expected.isEmpty()
+            && readSplit(new SplitscanTextInputFormat(), path, start, length).equals(expected),
+        path + " from " + start + " for " + length);
+  }
+
+  private static void theStreamsOwnExceptionIsPassedOn() throws Exception {
+    String broken = "short://" + write("broken", sample);
+    checkFails(
+        () -> readOurs(context(broken, null, 1 << 30), true), IOException.class, "the datanode has gone");
+    String blockless = "short://" + write("blockless", sample);
+    checkFails(
+        () -> readOurs(context(blockless, null, 1 << 30), true), BlockMissingException.class, "no node");
+  }
+
+  private static void aMissingFileIsNotFound() {
+    for (String scheme : SCHEMES) {
+      for (long length : new long[] {0, 10}) {
+        checkFails(()
+                       -> readSplit(new SplitscanTextInputFormat(), scheme + scratch + "/gone", 0, length),
+            FileNotFoundException.class, "gone");
+      }
+    }
+  }
+
+  private static void faultsOfTheSetUpAreUnchecked() throws Exception {
+    String path = write("healthy", sample);
+    String[][] cases = {{"backend", "hyperscan", "not built"}, {"backend", "fast", "fast"},
+        {"codec", "rar", "rar"}, {"encoding", "no-such-encoding", "no-such-encoding"}};
+    for (String[] wrong : cases) {
+      checkFails(()
+                     -> readOurs(contextWith(path, "splitscan." + wrong[0], wrong[1]), true),
+          IllegalStateException.class, path, wrong[2]);
+    }
+  }
+
+  private static void aFileBeingWrittenKeepsItsLastRecordWhole() throws Exception {
+    String path = "short://" + write("open", "first\nsecond record\nthird\n".getBytes(UTF_8));
+    for (int size = 1; size < 15; size++) {
+      List<String> splits = readOurs(context(path, null, size), true);
+      check(splits.equals(Splits.read(new TextInputFormat(), context(path, null, size), true)), splits);
+      check(String.join("", splits).equals("0:6669727374;6:7365636f6e64207265636f7264;"), splits);
+    }
+  }
+
+  private static void aSplitMayPassTheEnd() throws Exception {
+    String path = write("five", "a\nb\nc".getBytes(UTF_8));
+    for (String scheme : SCHEMES) {
+      checkSameSplit(scheme + path, 0, 6);
+      checkSameSplit(scheme + path, 1, 100);
+      checkSameSplit(scheme + path, 0, Long.MAX_VALUE);
+      checkSameSplit(scheme + path, 2, Long.MAX_VALUE - 2);
+      check(readSplit(new SplitscanTextInputFormat(), scheme + path, 5, 9).isEmpty(), "a split at the end");
+      for (TextInputFormat format :
+          new TextInputFormat[] {new TextInputFormat(), new SplitscanTextInputFormat()}) {
+        checkFails(() -> readSplit(format, scheme + path, 6, 9), EOFException.class);
+      }
+    }
+  }
+
+  private static byte[] gzip(byte[] text) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (OutputStream out = new GZIPOutputStream(bytes)) {
+      out.write(text);
+    }
+    return bytes.toByteArray();
+  }
+
+  private static void aGzipFileThatGrewIsReadWhole() throws Exception {
+    String path = write("grown.gz", gzip("a\nb\n".getBytes(UTF_8)));
+    long planned = new File(path).length();
+    Files.write(Paths.get(path), gzip("c\n".getBytes(UTF_8)), StandardOpenOption.APPEND);
+    for (String scheme : SCHEMES) {
+      check(readSplit(new SplitscanTextInputFormat(), scheme + path, 0, planned).equals("0:61;2:62;4:63;"),
+          scheme);
+    }
+  }
+
+  private static void theContentDecidesWhatAFileIs() throws Exception {
+    String plain = write("plain", sample);
+    String expected = readSplit(new TextInputFormat(), plain, 0, sample.length);
+    Process xz = new ProcessBuilder("xz", "-0fk", plain).inheritIO().start();
+    check(xz.waitFor() == 0, "xz");
+    for (String path : new String[] {write("app.log.gz.1", gzip(sample)), plain + ".xz"}) {
+      for (String scheme : SCHEMES) {
+        List<String> splits = readOurs(context(scheme + path, null, 150_000), true);
+        check(splits.get(0).equals(expected) && String.join("", splits).equals(expected), scheme + path);
+      }
+    }
+    check(mappings().contains("liblzma.so (deleted)"), "the jar's own liblzma");
+  }
+
+  private static void theCodecAndTheEncodingMayBeNamed() throws Exception {
+    List<String> expected = readOurs(context(write("plain", sample), null, 150_000), true);
+    String misnamed = write("plain.gz", sample);
+    checkFails(()
+                   -> readOurs(context(misnamed, null, 150_000), true),
+        IOException.class, misnamed, "splitscan.codec=none");
+    check(expected.size() > 1, "several splits");
+    for (String path : new String[] {misnamed, write("plain.private", sample)}) {
+      check(readOurs(contextWith(path, "splitscan.codec", "none"), true).equals(expected), path);
+    }
+    String zlib = write("zlib", Files.readAllBytes(new File(scratch, "by-hadoop.deflate").toPath()));
+    check(readOurs(contextWith(zlib, "splitscan.codec", "deflate"), true)
+              .equals(Arrays.asList(String.join("", expected))),
+        "a codec that has no signature");
+    String latin = write("latin", new byte[] {(byte) 0xe9, '\n', 'x'});
+    for (String scheme : SCHEMES) {
+      check(readOurs(contextWith(scheme + latin, "splitscan.encoding", "ISO-8859-1"), true)
+                .equals(Arrays.asList("0:c3a9;3:78;")),
+          "an encoding");
+    }
+  }
+
+  private static String mappings() throws IOException {
+    return new String(Files.readAllBytes(Paths.get("/proc/self/maps")), UTF_8);
+  }
+
+  /** The file is large enough for "auto" to map it outside a JVM. */
+  private static void onlyANamedBackendMapsAndTruncationFailsEitherWay() throws Exception {
     File file = new File(scratch, "rotated");
-    try (RecordReader<LongWritable, Text> reader = openSample(file);
-         RandomAccessFile cut = new RandomAccessFile(file, "rw")) {
-      check(reader.nextKeyValue(), "a first record");
-      check(new String(Files.readAllBytes(Paths.get("/proc/self/maps")), UTF_8).contains(file.getPath()),
-          "a native mapping");
-      cut.setLength(0);
-      checkFails(() -> {
-        while (reader.nextKeyValue()) {
-          check(reader.getCurrentValue().getLength() > 0, "a record");
-        }
-      }, "rotated", "truncated");
+    for (String backend : new String[] {"auto", "mmap"}) {
+      write(file.getName(), sample);
+      for (int copies = 1; copies < 16; copies++) {
+        Files.write(file.toPath(), sample, StandardOpenOption.APPEND);
+      }
+      try (RecordReader<LongWritable, Text> reader =
+               open(contextWith(file.getPath(), "splitscan.backend", backend),
+                   new FileSplit(new Path(file.getPath()), 0, file.length(), null));
+           RandomAccessFile cut = new RandomAccessFile(file, "rw")) {
+        check(reader.nextKeyValue(), "a first record");
+        check(mappings().contains(file.getPath()) == backend.equals("mmap"), "a mapping with " + backend);
+        cut.setLength(0);
+        checkFails(() -> {
+          while (reader.nextKeyValue()) {
+            check(reader.getCurrentValue().getLength() > 0, "a record");
+          }
+        }, IOException.class, "rotated", "truncated");
+      }
     }
   }
 
@@ -252,7 +406,15 @@ public final class DropInTest {
     propertiesAreHonoured();
     hadoopsOwnCodecs();
     checksumsStillApply();
-    failuresAreIoExceptions();
+    theStreamsOwnExceptionIsPassedOn();
+    aMissingFileIsNotFound();
+    faultsOfTheSetUpAreUnchecked();
+    aFileBeingWrittenKeepsItsLastRecordWhole();
+    aSplitMayPassTheEnd();
+    aGzipFileThatGrewIsReadWhole();
+    theContentDecidesWhatAFileIs();
+    theCodecAndTheEncodingMayBeNamed();
+    onlyANamedBackendMapsAndTruncationFailsEitherWay();
     progressAndBytesRead();
     closingFreesNativeMemory();
   }

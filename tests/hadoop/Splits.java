@@ -44,19 +44,25 @@ final class Splits {
     return (withKey ? key + ":" : "") + StringUtils.byteToHexString(value.copyBytes()) + ";";
   }
 
-  /** For each split, its records as "key:hex;". */
+  /** Its records as "key:hex;". */
+  static String read(InputFormat<LongWritable, Text> format, TaskAttemptContext context, InputSplit split,
+      boolean withKeys) throws IOException, InterruptedException {
+    StringBuilder records = new StringBuilder();
+    try (RecordReader<LongWritable, Text> reader = format.createRecordReader(split, context)) {
+      reader.initialize(split, context);
+      while (reader.nextKeyValue()) {
+        records.append(note(reader.getCurrentKey(), reader.getCurrentValue(), withKeys));
+      }
+    }
+    return records.toString();
+  }
+
+  /** The same for each split. */
   static List<String> read(InputFormat<LongWritable, Text> format, TaskAttemptContext context,
       boolean withKeys) throws IOException, InterruptedException {
     List<String> splits = new ArrayList<>();
     for (InputSplit split : format.getSplits(context)) {
-      StringBuilder records = new StringBuilder();
-      try (RecordReader<LongWritable, Text> reader = format.createRecordReader(split, context)) {
-        reader.initialize(split, context);
-        while (reader.nextKeyValue()) {
-          records.append(note(reader.getCurrentKey(), reader.getCurrentValue(), withKeys));
-        }
-      }
-      splits.add(records.toString());
+      splits.add(read(format, context, split, withKeys));
     }
     return splits;
   }

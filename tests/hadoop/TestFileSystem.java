@@ -1,14 +1,18 @@
+import java.io.EOFException;
 import java.io.IOException;
 import java.net.URI;
 import java.util.Random;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSInputStream;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.hdfs.BlockMissingException;
 
 /**
- * Local files under the scheme "short", in reads of a few bytes. A file named "broken" fails after its
- * start.
+ * Local files under the scheme "short", in reads of a few bytes, and with HDFS's habits. A file named
+ * "broken" or "blockless" fails after its start. The length of one named "open" lags, as while it is being
+ * written.
  */
 public final class TestFileSystem extends RawLocalFileSystem {
   static int openStreams;
@@ -17,6 +21,14 @@ public final class TestFileSystem extends RawLocalFileSystem {
   @Override
   public URI getUri() {
     return URI.create("short:///");
+  }
+
+  @Override
+  public FileStatus getFileStatus(Path path) throws IOException {
+    FileStatus status = super.getFileStatus(path);
+    return path.getName().equals("open")
+        ? new FileStatus(status.getLen() / 2, false, 1, status.getBlockSize(), 0, status.getPath())
+        : status;
   }
 
   @Override
@@ -32,6 +44,9 @@ public final class TestFileSystem extends RawLocalFileSystem {
         if (path.getName().equals("broken") && file.getPos() > 20) {
           throw new IOException("the datanode has gone");
         }
+        if (path.getName().equals("blockless") && file.getPos() > 20) {
+          throw new BlockMissingException(path.toString(), "no node has the block", 20);
+        }
         reads++;
         return file.read(buffer, offset, Math.min(length, 1 + random.nextInt(9)));
       }
@@ -43,6 +58,9 @@ public final class TestFileSystem extends RawLocalFileSystem {
 
       @Override
       public void seek(long position) throws IOException {
+        if (position > pathToFile(path).length()) {
+          throw new EOFException("a seek past the end");
+        }
         file.seek(position);
       }
 

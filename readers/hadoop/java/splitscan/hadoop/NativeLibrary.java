@@ -1,3 +1,4 @@
+// Loads the native libraries that the jar carries.
 package splitscan.hadoop;
 
 import java.io.BufferedReader;
@@ -8,16 +9,28 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Loads the native libraries that the jar carries. */
 final class NativeLibrary {
   private static boolean loaded;
 
   private NativeLibrary() {}
 
-  static synchronized void load() throws IOException {
+  /** A failure is unchecked, as it is no fault of the file being read. */
+  static synchronized void load() {
     if (loaded) {
       return;
     }
+    try {
+      loadCopies();
+    } catch (IOException | UnsatisfiedLinkError failure) {
+      throw new IllegalStateException(
+          "cannot load the native libraries of splitscan-hadoop.jar. They need the "
+          + "kind of CPU that built them, a glibc at least as new, and a java.io.tmpdir that is writable and "
+          + "not mounted noexec: " + failure);
+    }
+    loaded = true;
+  }
+
+  private static void loadCopies() throws IOException {
     Path directory = Files.createTempDirectory("splitscan");
     try (BufferedReader names =
              new BufferedReader(new InputStreamReader(resource("libraries.txt"), StandardCharsets.UTF_8))) {
@@ -27,7 +40,6 @@ final class NativeLibrary {
     } finally {
       Files.delete(directory);
     }
-    loaded = true;
   }
 
   private static InputStream resource(String name) {
@@ -38,11 +50,6 @@ final class NativeLibrary {
     try (InputStream library = resource(name)) {
       Files.copy(library, copy);
       System.load(copy.toString());
-    } catch (UnsatisfiedLinkError error) {
-      throw new IOException("cannot load " + name
-              + ": splitscan-hadoop.jar needs the kind of CPU that built it, "
-              + "a glibc at least as new, and a java.io.tmpdir without noexec: " + error.getMessage(),
-          error);
     } finally {
       Files.deleteIfExists(copy);
     }

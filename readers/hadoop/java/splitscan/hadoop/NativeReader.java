@@ -1,14 +1,16 @@
+// A reader of the C library, and the exceptions that its failures become.
 package splitscan.hadoop;
 
 import java.io.Closeable;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
 import org.apache.hadoop.fs.Seekable;
 
-/** A reader of the C library. Native code, in jni.c, sets the fields of the current batch. */
+/** Native code, in jni.c, sets the fields of the current batch. */
 final class NativeReader implements Closeable {
-  static final long UNKNOWN = -1;
+  static final long TO_END = -1;
   private static final int CHUNK_SIZE = 128 * 1024;
   /** The encoding in which Java itself passes file names to the system. */
   private static final Charset NAMES = Charset.forName(System.getProperty("sun.jnu.encoding", "UTF-8"));
@@ -28,28 +30,36 @@ final class NativeReader implements Closeable {
   private byte[] chunk;
   private Exception streamFailure;
 
-  /** With {@code decoded}, the input is text whatever its name and first bytes. */
-  NativeReader(String name, byte[] delimiter, long maxLineLength, String backend, boolean decoded)
-      throws IOException {
+  NativeReader(String name, ReaderSettings settings) throws IOException {
     NativeLibrary.load();
     this.name = name;
-    handle = create(delimiter, maxLineLength, backend == null ? null : backend.getBytes(NAMES), decoded);
+    handle = create(settings.delimiter, settings.maxLineLength, encode(settings.backend),
+        encode(settings.codec), encode(settings.encoding));
   }
 
-  static boolean isSplittable(String name) throws IOException {
+  private static byte[] encode(String text) {
+    return text == null ? null : text.getBytes(NAMES);
+  }
+
+  static boolean isSplittable(String name) {
     NativeLibrary.load();
-    return isSplittable(name.getBytes(NAMES));
+    return isSplittable(encode(name));
   }
 
   synchronized void startFile(long start, long length) throws IOException {
-    start(handle, name.getBytes(NAMES), false, UNKNOWN, start, length);
+    start(handle, encode(name), false, start, length);
   }
 
-  /** Takes over the stream, which must be Seekable unless its size is UNKNOWN. */
-  synchronized void startStream(InputStream input, long size, long start, long length) throws IOException {
+  /** Takes over the stream, which must be Seekable unless all of it is read. */
+  synchronized void startStream(InputStream input, long start, long length) throws IOException {
     stream = input;
     chunk = new byte[CHUNK_SIZE];
-    start(handle, name.getBytes(NAMES), true, size, start, length);
+    if (start > 0) {
+      // As Hadoop's reader does, so that the stream itself says whether a split may start past its end.
+      ((Seekable) stream).seek(start);
+      streamPosition = start;
+    }
+    start(handle, encode(name), true, start, length);
   }
 
   /** Returns the number of records in the next batch, or 0 at the end. */
@@ -72,12 +82,24 @@ final class NativeReader implements Closeable {
     }
   }
 
-  // Native code calls the next three.
-
-  private int readChunk(long offset, int size) {
+  private boolean seek(long offset) throws IOException {
     try {
       if (offset != streamPosition) {
         ((Seekable) stream).seek(offset);
+      }
+      return true;
+    } catch (EOFException pastTheEnd) {
+      return false;
+    }
+  }
+
+  // Native code calls the rest.
+
+  private int readChunk(long offset, int size) {
+    try {
+      boolean exists = seek(offset);
+      if (!exists) {
+        return 0;
       }
       int got;
       do {
@@ -102,17 +124,23 @@ final class NativeReader implements Closeable {
     }
   }
 
-  private void fail(byte[] text) throws IOException {
-    String message = new String(text, NAMES);
-    throw new IOException((message.startsWith(name) ? "" : name + ": ") + message
-            + (streamFailure == null ? "" : ": " + streamFailure),
-        streamFailure);
+  /**
+   * Spark's ignoreCorruptFiles skips a file on any IOException but a few of the file systems' own. So the
+   * stream's exception is passed on as it is, and what is no fault of the file is unchecked.
+   */
+  private void fail(byte[] text, boolean isFaultOfFile) throws Exception {
+    if (streamFailure != null) {
+      throw streamFailure;
+    }
+    String cause = new String(text, NAMES);
+    String message = cause.startsWith(name) ? cause : name + ": " + cause;
+    throw isFaultOfFile ? new IOException(message) : new IllegalStateException(message);
   }
 
-  private native long create(byte[] delimiter, long maxLineLength, byte[] backend, boolean decoded)
-      throws IOException;
+  private native long create(
+      byte[] delimiter, long maxLineLength, byte[] backend, byte[] codec, byte[] encoding) throws IOException;
 
-  private native void start(long reader, byte[] path, boolean streamed, long size, long start, long length)
+  private native void start(long reader, byte[] path, boolean streamed, long start, long length)
       throws IOException;
 
   private native int readBatch(long reader) throws IOException;

@@ -1,10 +1,9 @@
+// The records of one split, for the record readers of both of Hadoop's APIs.
 package splitscan.hadoop;
 
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
@@ -26,12 +25,12 @@ import org.apache.hadoop.io.compress.GzipCodec;
 import org.apache.hadoop.io.compress.Lz4Codec;
 import org.apache.hadoop.io.compress.SnappyCodec;
 import org.apache.hadoop.io.compress.ZStandardCodec;
-import org.apache.hadoop.mapreduce.lib.input.LineRecordReader;
 
-/** The records of one split, for the record readers of both of Hadoop's APIs. Not for use by jobs. */
+/** Not for use by jobs. */
 public final class SplitRecords implements Closeable {
   private static final List<Class<?>> NATIVE_CODECS = Arrays.asList(GzipCodec.class, DefaultCodec.class,
       DeflateCodec.class, BZip2Codec.class, ZStandardCodec.class, SnappyCodec.class, Lz4Codec.class);
+  private static final List<String> SPLITTABLE_CODECS = Arrays.asList("none", "bzip2");
 
   private final NativeReader reader;
   private final ValueCopier copier = new ValueCopier();
@@ -44,28 +43,30 @@ public final class SplitRecords implements Closeable {
   private long bytesCounted;
   private int count;
   private int index;
+  /** Where the last value of the latest batch ends. */
+  private long valuesEnd;
+  private boolean closed;
 
   public SplitRecords(Configuration conf, Path path, long start, long length) throws IOException {
     this.start = start;
     this.length = length;
     FileSystem fileSystem = path.getFileSystem(conf);
-    CompressionCodec codec = codecOnlyHadoopHas(conf, path);
+    ReaderSettings settings = new ReaderSettings(conf);
+    CompressionCodec codec = codecOnlyHadoopHas(conf, settings, path);
     File local = codec == null ? uncheckedLocalFile(fileSystem, path) : null;
-    String delimiter = conf.get("textinputformat.record.delimiter");
-    int maxLineLength = conf.getInt(LineRecordReader.MAX_LINE_LENGTH, Integer.MAX_VALUE);
-    reader = new NativeReader(local == null ? path.toString() : local.getAbsolutePath(),
-        delimiter == null ? null : delimiter.getBytes(StandardCharsets.UTF_8),
-        maxLineLength == Integer.MAX_VALUE ? 0 : Math.max(maxLineLength, 1),
-        conf.getTrimmed("splitscan.backend"), codec != null);
+    // A split that passes the end of the file goes through Hadoop's stream, which decides what that means.
+    boolean readsDirectly = local != null && length <= local.length() - start;
+    // The words after a decoded file's name also keep the library from going by its suffix.
+    String name = codec == null ? path.toString() : path + " after " + codec.getClass().getSimpleName();
+    reader = new NativeReader(readsDirectly ? local.getAbsolutePath() : name, settings);
     try {
-      if (local != null) {
-        statistics = localStatistics();
-        reader.startFile(start, length);
+      if (readsDirectly) {
+        startDirectly(fileSystem, path);
       } else if (codec != null) {
         startDecoded(fileSystem, path, codec);
       } else {
-        long size = fileSystem.getFileStatus(path).getLen();
-        reader.startStream(fileSystem.open(path), size, start, length);
+        // No length is asked for: that of a file still being written on HDFS lags behind its stream.
+        reader.startStream(fileSystem.open(path), start, length);
       }
     } catch (IOException | RuntimeException | Error failure) {
       IOUtils.closeStream(this);
@@ -73,16 +74,18 @@ public final class SplitRecords implements Closeable {
     }
   }
 
+  /** By the name alone. If the content then cannot be split, the first split has all the records. */
   public static boolean isSplittable(Configuration conf, Path path) {
-    try {
-      return codecOnlyHadoopHas(conf, path) == null && NativeReader.isSplittable(path.getName());
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
+    ReaderSettings settings = new ReaderSettings(conf);
+    if (settings.encoding != null || codecOnlyHadoopHas(conf, settings, path) != null) {
+      return false;
     }
+    return settings.codec == null ? NativeReader.isSplittable(path.getName())
+                                  : SPLITTABLE_CODECS.contains(settings.codec);
   }
 
-  private static CompressionCodec codecOnlyHadoopHas(Configuration conf, Path path) {
-    CompressionCodec codec = new CompressionCodecFactory(conf).getCodec(path);
+  private static CompressionCodec codecOnlyHadoopHas(Configuration conf, ReaderSettings settings, Path path) {
+    CompressionCodec codec = settings.codec == null ? new CompressionCodecFactory(conf).getCodec(path) : null;
     return codec == null || NATIVE_CODECS.contains(codec.getClass()) ? null : codec;
   }
 
@@ -112,25 +115,39 @@ public final class SplitRecords implements Closeable {
     return FileSystem.getStatistics("file", RawLocalFileSystem.class);
   }
 
+  private void startDirectly(FileSystem fileSystem, Path path) throws IOException {
+    statistics = localStatistics();
+    try {
+      reader.startFile(start, length);
+    } catch (IOException failure) {
+      fileSystem.open(path).close(); // for Hadoop's own exception, if the file is missing or forbidden
+      throw failure;
+    }
+  }
+
   private void startDecoded(FileSystem fileSystem, Path path, CompressionCodec codec) throws IOException {
     if (start != 0) {
       throw new IOException(path + ": data in " + codec.getClass().getName() + " cannot be split");
     }
     compressed = fileSystem.open(path);
-    reader.startStream(codec.createInputStream(compressed), NativeReader.UNKNOWN, 0, NativeReader.UNKNOWN);
+    reader.startStream(codec.createInputStream(compressed), 0, NativeReader.TO_END);
   }
 
   public boolean next(LongWritable key, Text value) throws IOException {
-    if (index == count && !nextBatch()) {
+    if (index == count) {
+      nextBatch();
+    }
+    if (count == 0) {
       return false;
     }
     int from = reader.starts[index];
     key.set(reader.base + from);
-    copier.copy(from, reader.ends[index++] - reader.trim - from, value);
+    copier.copy(from, reader.ends[index] - reader.trim - from, value);
+    index++;
     return true;
   }
 
-  private boolean nextBatch() throws IOException {
+  private void nextBatch() throws IOException {
     count = reader.nextBatch();
     index = 0;
     copier.use(reader.bytes);
@@ -139,12 +156,17 @@ public final class SplitRecords implements Closeable {
       statistics.incrementBytesRead(done - bytesCounted);
     }
     bytesCounted = done;
-    return count > 0;
+    if (count > 0) {
+      valuesEnd = reader.base + reader.ends[count - 1] - reader.trim;
+    }
   }
 
-  /** In the file as it is stored. */
-  public long position() {
-    return start + bytesCounted;
+  /** The key of the next record, from which Hive tells where a row and a header lie. */
+  public long position() throws IOException {
+    if (index == count && !closed) {
+      nextBatch();
+    }
+    return index < count ? reader.base + reader.starts[index] : Math.max(valuesEnd, start + bytesCounted);
   }
 
   public float progress() {
@@ -153,6 +175,7 @@ public final class SplitRecords implements Closeable {
 
   @Override
   public void close() throws IOException {
+    closed = true;
     try {
       reader.close();
     } finally {

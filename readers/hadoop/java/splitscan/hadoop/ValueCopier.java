@@ -1,3 +1,4 @@
+// Copies a value from a batch into a Text.
 package splitscan.hadoop;
 
 import java.io.DataInputStream;

@@ -1,3 +1,4 @@
+// The drop-in for the older API's TextInputFormat.
 package splitscan.hadoop.mapred;
 
 import java.io.IOException;
@@ -58,7 +59,7 @@ public class SplitscanTextInputFormat extends TextInputFormat {
     }
 
     @Override
-    public long getPos() {
+    public long getPos() throws IOException {
       return records.position();
     }
 

@@ -1,3 +1,4 @@
+// The drop-in for CombineTextInputFormat.
 package splitscan.hadoop.mapreduce;
 
 import java.io.IOException;

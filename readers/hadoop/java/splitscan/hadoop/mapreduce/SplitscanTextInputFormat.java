@@ -1,3 +1,4 @@
+// The drop-in for TextInputFormat.
 package splitscan.hadoop.mapreduce;
 
 import java.io.IOException;
