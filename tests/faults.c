@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 fault_plan faults;
@@ -25,6 +27,8 @@ WRAP(pread);
 WRAP(mmap);
 WRAP(fcntl);
 WRAP(fopen);
+WRAP(statx);
+WRAP(fstatfs);
 WRAP(pthread_create);
 WRAP(io_uring_submit_and_wait);
 
@@ -86,6 +90,19 @@ FILE *__wrap_fopen(const char *path, const char *mode) {
     return __real_fopen(faults.own_groups && strstr(path, "cgroup") ? path + 1 : path, mode);
 }
 
+int __wrap_statx(int directory, const char *path, int flags, unsigned mask, struct statx *status) {
+    int result = __real_statx(directory, path, flags, mask, status);
+    status->stx_ino += faults.inode_shift;
+    status->stx_btime.tv_sec += faults.birth_shift;
+    return result;
+}
+
+int __wrap_fstatfs(int descriptor, struct statfs *system) {
+    int result = __real_fstatfs(descriptor, system);
+    system->f_type = faults.file_system ? faults.file_system : system->f_type;
+    return result;
+}
+
 int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
                           void *argument) {
     return inject(faults.no_threads, EAGAIN) ? EAGAIN
@@ -107,7 +124,9 @@ static size_t shortened(size_t size, int64_t offset, bool direct) {
 }
 
 ssize_t __wrap_pread(int descriptor, void *buffer, size_t size, off_t offset) {
-    return read_fault(offset) ? -1 : __real_pread(descriptor, buffer, shortened(size, offset, false), offset);
+    bool direct = __real_fcntl(descriptor, F_GETFL) & O_DIRECT;
+    return read_fault(offset) ? -1
+                              : __real_pread(descriptor, buffer, shortened(size, offset, direct), offset);
 }
 
 /* Each read really runs; then its completion is changed. */

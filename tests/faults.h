@@ -13,6 +13,9 @@ typedef struct {
     bool no_mmap;
     bool no_direct;
     bool no_threads;
+    long file_system;     /* the magic number that fstatfs() gives; 0 for the true one */
+    unsigned inode_shift; /* added to what statx() gives, as is the next */
+    unsigned birth_shift;
     bool own_groups;              /* files about control groups are read from below the working directory */
     atomic_long allocations_left; /* the allocation that counts it down to 0 fails */
     atomic_long injected;

@@ -96,6 +96,56 @@ test_cat_does_not_read_its_own_output() {
     ends_with 0 sh -c 'splitscan cat /dev/null - </dev/null >/dev/null'
 }
 
+test_keep_going() {
+    mkdir -p d/sub
+    seq 1000000 >d/a
+    echo text >d/b.gz
+    seq 3 | gzip | head -c -1 >d/c
+    mkfifo d/pipe
+    echo last >d/z
+    for threads in 1 3; do
+        ends_with 1 splitscan cat --keep-going -j $threads gone d 'no*'
+        { cat d/a && seq 3 && cat d/z; } | cmp - out
+        same "$(cut -d : -f 2 err | sort | xargs)" 'd/b.gz d/c d/pipe d/sub gone no*'
+        ends_with 1 splitscan count --keep-going -j $threads d
+        same "$(cat out)" 1000004
+    done
+    ends_with 0 splitscan count --keep-going d/z
+}
+
+# cat_during CHANGE OPTION... makes the change once cat is held up by its full pipe.
+cat_during() { splitscan cat "${@:2}" | { dd bs=1 count=1 status=none && eval "$1" && cat; }; }
+
+test_cat_writes_only_what_was_in_the_file() {
+    seq 3000000 >original
+    echo last >z
+    for options in -j1 -j2 '-j2 --backend mmap' '-j2 --backend read'; do
+        for change in ': >log' 'truncate -s 5000000 log' ': >log; echo new >&3'; do
+            exec 3>log
+            cat original >&3
+            # shellcheck disable=SC2086 # several words
+            refuses 1 'log: the file was truncated' cat_during "$change" --keep-going $options log z
+            same "$(tail -n 1 out)" last
+            head -n -1 out | cmp -n "$(($(wc -c <out) - 5))" - original
+        done
+    done
+}
+
+test_cat_does_not_hold_records_back_for_a_pipe() {
+    mkfifo in result
+    echo header >header
+    seq 1000000 >later
+    splitscan cat header - later <in >result &
+    exec 3>in 4<result
+    read -r -t 20 line <&4
+    same "$line" header
+    echo first >&3
+    read -r -t 20 line <&4
+    same "$line" first
+    exec 3>&-
+    cmp later <&4
+}
+
 test_bad_input_is_named_in_one_line() {
     echo a >a
     refuses 1 'gone: No such file or directory; b*: the pattern matches no files' splitscan cat gone a 'b*'

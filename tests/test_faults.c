@@ -250,7 +250,44 @@ TEST(the_default_thread_count_keeps_to_the_cpu_quota) {
     assert_int_equal(default_threads_after("echo 100000 >sys/fs/cgroup/cpu/cpu.cfs_quota_us"), 1);
 }
 
-RUN_TESTS(CASE(the_default_thread_count_keeps_to_the_cpu_quota), CASE(each_allocation_may_fail),
+TEST(file_systems_whose_identities_are_not_stable) {
+    const long overlay = 0x794c7630;
+    const long fuse = 0x65735546;
+    const struct {
+        fault_plan faults;
+        const char *change;
+        bool was_opened;
+        const char *failure;
+    } cases[] = {
+        {{.file_system = overlay, .birth_shift = 1}, "echo more >>data", false, NULL},
+        {{.file_system = overlay, .birth_shift = 1}, "seq 99999 >new; mv new data", false, "replaced"},
+        {{.file_system = overlay, .birth_shift = 1}, "seq 99999 >data", true, "written over"},
+        {{.file_system = fuse, .inode_shift = 1 << 30}, "chmod 600 data", false, NULL},
+        {{.file_system = fuse, .inode_shift = 1 << 30}, "echo more >>data", true, NULL},
+        {{.file_system = fuse, .inode_shift = 1 << 30}, "seq 99999 >new; mv new data", false, "replaced"},
+        {{.file_system = fuse, .inode_shift = 1 << 30}, "seq 99999 >new; mv new data", true, "written over"},
+        {{.inode_shift = 1 << 30}, "true", false, NULL}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        prepare(300 * KIB);
+        splitscan_options options = splitscan_default_options();
+        splitscan_plan *plan = splitscan_plan_paths((const char *[]){"data"}, 1, NULL, &error);
+        splitscan_reader *reader = splitscan_reader_new(NULL, &error);
+        if (cases[i].was_opened)
+            splitscan_start_split(reader, plan, 0, &error);
+        shell(cases[i].change);
+        memcpy(&faults, &cases[i].faults, sizeof faults);
+        splitscan_start_split(reader, plan, 0, &error);
+        if (cases[i].failure)
+            assert_error(&error, SPLITSCAN_ERROR_CHANGED, "data: ", cases[i].failure);
+        else
+            assert_reads_range(reader, content, &options, 0, content.length);
+        splitscan_close(reader);
+        splitscan_plan_free(plan);
+    }
+}
+
+RUN_TESTS(CASE(file_systems_whose_identities_are_not_stable),
+          CASE(the_default_thread_count_keeps_to_the_cpu_quota), CASE(each_allocation_may_fail),
           CASE(short_interrupted_and_reordered_reads), CASE(an_io_error_in_mid_file),
           CASE(closing_and_restarting_with_reads_in_flight), CASE(a_callback_that_fails),
           CASE(a_file_system_without_mmap_or_direct_io), CASE(a_container_with_tight_limits),

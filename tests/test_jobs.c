@@ -32,6 +32,7 @@ TEST(output_is_the_same_for_any_number_of_threads) {
 
 typedef struct {
     atomic_size_t batches;
+    atomic_size_t tasks;
     size_t cancel_after;
     pthread_barrier_t *meeting;
     size_t workers_with_work;
@@ -151,7 +152,61 @@ TEST(progress_and_cancellation_go_on_while_records_are_skipped) {
     splitscan_plan_free(plan);
 }
 
-RUN_TESTS(CASE(progress_and_cancellation_go_on_while_records_are_skipped), CASE(reserved_fields_must_be_zero),
+static bool count_task(splitscan_worker *worker) {
+    ((job_log *)worker->context)->tasks++;
+    return true;
+}
+
+static size_t count_tasks(const char *path, splitscan_options options) {
+    options.threads = 4;
+    splitscan_plan *plan = splitscan_plan_paths(&path, 1, &options, &error);
+    job_log log = {0};
+    splitscan_run(plan, &(splitscan_job){&log, sizeof(size_t), on_batch, count_task, .ordered = true},
+                  &options, NULL, &error);
+    assert_ok(&error);
+    splitscan_plan_free(plan);
+    return log.tasks;
+}
+
+static bool never(void *context, const char *path) {
+    (void)context, (void)path;
+    return false;
+}
+
+TEST(a_job_cuts_a_file_only_where_it_may) {
+    text chain = {0};
+    while (chain.length < 6 * MIB)
+        append_format(&chain, "%s", random_below(2) ? "aab" : "aaab");
+    write_file("chain", chain);
+    free(chain.data);
+    splitscan_options options = options_with("auto", LITERAL("b"));
+    assert_int_equal(count_tasks("chain", options), 6);
+    options.is_splittable = never;
+    assert_int_equal(count_tasks("chain", options), 1);
+    /* Every task would look back to the start of the file. */
+    assert_int_equal(count_tasks("chain", options_with("auto", LITERAL("aabaa"))), 1);
+    assert_int_equal(count_tasks("chain", options_with("auto", LITERAL("aba"))), 6);
+}
+
+TEST(a_compressed_file_with_no_suffix_has_true_keys) {
+    text content = random_lines(4 * MIB, 100, LITERAL("\n"));
+    write_file("text", content);
+    const char *commands[] = {"lbzip2 -1 <text >object", "lz4 -q <text >object"};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        shell(commands[i]);
+        splitscan_options options = options_with("auto,threads=3", NO_DELIMITER);
+        options.max_split_size = 700 * KIB;
+        text found = {0};
+        text expected = {0};
+        transcribe_job("object", &options, &found, &error);
+        transcribe_reference(content, &options, 0, UINT64_MAX, &expected, true);
+        assert_same_text(&found, &expected, commands[i]);
+    }
+    free(content.data);
+}
+
+RUN_TESTS(CASE(a_job_cuts_a_file_only_where_it_may), CASE(a_compressed_file_with_no_suffix_has_true_keys),
+          CASE(progress_and_cancellation_go_on_while_records_are_skipped), CASE(reserved_fields_must_be_zero),
           CASE(output_is_the_same_for_any_number_of_threads),
           CASE(one_split_keeps_all_threads_busy_and_progress_adds_up), CASE(a_callback_can_cancel),
           CASE(an_ordered_job_delivers_all_before_its_first_failure))

@@ -1,4 +1,5 @@
-/* Each worker formats its records into a buffer of its own, and writes it when its turn has come. */
+/* splitscan cat. Each worker formats its records into a buffer of its own, and writes it when its turn has
+ * come. */
 #include "commands.h"
 #include "common/messages.h"
 #include "job_request.h"
@@ -21,21 +22,19 @@ typedef struct {
     bool with_path;
     bool with_offset;
     bool hex;
-    bool live; /* the input is a pipe, so records should not wait for more */
 } cat_request;
 
 typedef struct {
     size_t used;
+    size_t confirmed; /* of those: the bytes from files that were read to their end */
+    const char *path; /* of the latest batch */
     bool has_turn;
     char *bytes;
 } output;
 
-static bool flush(splitscan_worker *worker) {
-    output *out = worker->state;
-    if (out->used && !out->has_turn && !(out->has_turn = splitscan_wait_turn(worker)))
-        return false;
-    for (size_t done = 0; done < out->used;) {
-        ssize_t written = write(STDOUT_FILENO, out->bytes + done, out->used - done);
+static void write_all(const char *bytes, size_t length) {
+    for (size_t done = 0; done < length;) {
+        ssize_t written = write(STDOUT_FILENO, bytes + done, length - done);
         if (written >= 0)
             done += (size_t)written;
         else if (errno == EAGAIN)
@@ -43,7 +42,18 @@ static bool flush(splitscan_worker *worker) {
         else if (errno != EINTR)
             die_writing(errno);
     }
-    out->used = 0;
+}
+
+/* Bytes from a file that has changed may be zeros, so they are dropped. */
+static bool flush(splitscan_worker *worker) {
+    output *out = worker->state;
+    if (!out->used)
+        return true;
+    out->has_turn = out->has_turn || splitscan_wait_turn(worker);
+    if (!out->has_turn)
+        return false;
+    write_all(out->bytes, splitscan_confirm(worker) ? out->used : out->confirmed);
+    out->used = out->confirmed = 0;
     return true;
 }
 
@@ -125,12 +135,15 @@ static bool print_batch(splitscan_worker *worker, const splitscan_batch *batch) 
     output *out = worker->state;
     if (!out->bytes)
         out->bytes = checked(malloc(BUFFER_SIZE));
+    if (batch->path != out->path)
+        out->confirmed = out->used;
+    out->path = batch->path;
     size_t span = batch->ends[batch->count - 1] - batch->starts[0];
     bool plain = !request->with_split && !request->with_path && !request->with_offset && !request->hex;
     bool adjacent = batch->trim == 1 && batch->ends == batch->starts + 1 && span <= BUFFER_SIZE;
     if (!(plain && adjacent ? put_adjacent(worker, batch, span) : put_each(worker, batch)))
         return false;
-    return !(request->live || (out->has_turn && out->used >= WRITE_SIZE)) || flush(worker);
+    return !(batch->is_live || (out->has_turn && out->used >= WRITE_SIZE)) || flush(worker);
 }
 
 static bool end_task(splitscan_worker *worker) {
@@ -173,10 +186,11 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
 static const struct argp parser = {
     (const struct argp_option[]){
         {"zero", 'z', .doc = "End each record with NUL, not LF"},
-        {"with-split", OPTION_WITH_SPLIT, .doc = "First print the split's number and a tab"},
-        {"with-path", OPTION_WITH_PATH, .doc = "Then the path and a tab"},
-        {"with-offset", OPTION_WITH_OFFSET, .doc = "Then the record's key and a tab"},
         {"hex", OPTION_HEX, .doc = "Print the value in hex"},
+        {.doc = "Fields before the value, in this order, each followed by a tab:", .group = 1},
+        {"with-split", OPTION_WITH_SPLIT, .doc = "The split's number", .group = 2},
+        {"with-path", OPTION_WITH_PATH, .doc = "The path", .group = 3},
+        {"with-offset", OPTION_WITH_OFFSET, .doc = "The record's key", .group = 4},
         {0},
     },
     parse_option, "PATH...",
@@ -195,7 +209,6 @@ int cat_command(int argc, char **argv) {
     if (own_output)
         die(STATUS_FAILURE, "%s: this input is also the output: write somewhere else, or leave it out",
             own_output);
-    request.live = splitscan_plan_split_count(plan) == 1 && splitscan_plan_range(plan, 0, 0).length == 0;
     /* If the output is a pipe, a larger one means fewer switches between the two processes. */
     fcntl(STDOUT_FILENO, F_SETPIPE_SZ, (int)MIB);
     splitscan_job job = {.context = &request,
@@ -206,5 +219,5 @@ int cat_command(int argc, char **argv) {
                          .ordered = true};
     run_job(&request.job, plan, job, true);
     splitscan_plan_free(plan);
-    return STATUS_OK;
+    return job_status();
 }

@@ -74,5 +74,5 @@ int count_command(int argc, char **argv) {
     else
         printf("%" PRIu64 "\n", total.records);
     splitscan_plan_free(plan);
-    return STATUS_OK;
+    return job_status();
 }

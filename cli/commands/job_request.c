@@ -6,11 +6,30 @@
 #include "common/progress.h"
 
 #include <inttypes.h>
+#include <stdatomic.h>
 
 enum {
     OPTION_BACKEND = 0x800,
-    OPTION_SPLIT
+    OPTION_SPLIT,
+    OPTION_KEEP_GOING
 };
+
+static atomic_bool has_failures;
+
+static bool name_and_go_on(void *context, const splitscan_error *error) {
+    (void)context;
+    complain_of_error(error);
+    has_failures = true;
+    return true;
+}
+
+static bool name_file_and_go_on(splitscan_worker *worker, const splitscan_error *error) {
+    return name_and_go_on(worker, error);
+}
+
+int job_status(void) {
+    return has_failures ? STATUS_FAILURE : STATUS_OK;
+}
 
 static error_t parse_job_option(int key, char *argument, struct argp_state *state) {
     job_request *request = state->input;
@@ -24,6 +43,9 @@ static error_t parse_job_option(int key, char *argument, struct argp_state *stat
     } else if (key == OPTION_SPLIT) {
         request->split = parse_size("--split", argument, 0, INT64_MAX);
         request->one_split = true;
+    } else if (key == OPTION_KEEP_GOING) {
+        request->keeps_going = true;
+        request->inputs.options.on_failure = name_and_go_on;
     } else if (key == ARGP_KEY_END && !has_inputs(&request->inputs)) {
         die(STATUS_USAGE, "no input: give files, directories or globs, or - for standard input");
     } else {
@@ -38,6 +60,7 @@ static const struct argp_option job_options[] = {
      .doc = "See `splitscan backends` (default: $SPLITSCAN_BACKEND, else auto)"},
     {"threads", 'j', "N", .doc = "Default: the CPUs that the process may use"},
     {"split", OPTION_SPLIT, "N", .doc = "Only this split, counted from 0"},
+    {"keep-going", OPTION_KEEP_GOING, .doc = "Name each file that fails, read the rest, and exit with 1"},
     {0},
 };
 
@@ -64,6 +87,7 @@ static bool show_percentage(void *context, const splitscan_progress *progress) {
 splitscan_progress run_job(job_request *request, const splitscan_plan *plan, splitscan_job job, bool quiet) {
     job.first_split = request->split;
     job.split_count = request->one_split;
+    job.on_failure = request->keeps_going ? name_file_and_go_on : NULL;
     job.on_progress = quiet ? NULL : show_percentage;
     splitscan_progress totals;
     splitscan_error error;

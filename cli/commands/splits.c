@@ -45,5 +45,5 @@ int splits_command(int argc, char **argv) {
     for (size_t split = wanted->split; split < end; split++)
         (request->json ? print_json : print_rows)(plan, split);
     splitscan_plan_free(plan);
-    return STATUS_OK;
+    return job_status();
 }

@@ -58,5 +58,5 @@ int wordcount_command(int argc, char **argv) {
     print_counts(&words.total);
     word_table_free(&words.total);
     splitscan_plan_free(plan);
-    return STATUS_OK;
+    return job_status();
 }

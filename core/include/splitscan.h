@@ -268,6 +268,7 @@ typedef struct splitscan_batch {
     uint32_t trim;
     const char *path;
     size_t split; /* its index in the plan; 0 without one */
+    bool is_live; /* from a pipe or the like: the next batch may be long in coming, so hold no output back */
 } splitscan_batch;
 
 /* The next batch, or NULL at the end and on failure, which `error` tells apart. The batch and its bytes are
@@ -291,7 +292,7 @@ typedef struct splitscan_iterator {
 } splitscan_iterator;
 
 static inline splitscan_iterator splitscan_iterate(splitscan_reader *reader, splitscan_error *error) {
-    splitscan_iterator iterator = {reader, error, {0, NULL, 0, NULL, NULL, 0, NULL, 0}, -1};
+    splitscan_iterator iterator = {reader, error, {0, NULL, 0, NULL, NULL, 0, NULL, 0, false}, -1};
     return iterator;
 }
 
@@ -342,7 +343,7 @@ typedef struct splitscan_job {
     size_t state_size;
     /* Runs on several threads at once. The batch is valid during the call. */
     bool (*on_batch)(splitscan_worker *worker, const splitscan_batch *batch);
-    /* Runs after a task's last batch, also where reading it failed. */
+    /* Runs after a task's last batch, and after the last batch of a file that failed. */
     bool (*on_task_end)(splitscan_worker *worker);
     /* Runs for each worker in turn, on the calling thread, once all have stopped, whatever the outcome. */
     void (*on_worker_end)(splitscan_worker *worker);
@@ -353,13 +354,17 @@ typedef struct splitscan_job {
     bool ordered;
     size_t first_split;
     size_t split_count; /* 0: all from first_split on */
+    /* NULL: the first failure stops the job. Runs once for each file that fails, after on_task_end, perhaps
+     * on several threads at once. Returning true goes on with the next file, and the job can end with
+     * SPLITSCAN_OK. */
+    bool (*on_failure)(splitscan_worker *worker, const splitscan_error *error);
 
-    uint64_t reserved[8]; /* zero: room for later fields */
+    uint64_t reserved[7]; /* zero: room for later fields */
 } splitscan_job;
 
 /* Runs the job over the plan's records on options->threads threads, the caller's among them, or on as many as
- * can be created. The first failure stops it. Keys in a bzip2 file are true offsets where the job covers the
- * file from its start. `totals` may be NULL. */
+ * can be created. The first failure stops it. It opens each file once. Keys in a bzip2 file are true offsets
+ * where the job covers the file from its start. `totals` may be NULL. */
 splitscan_status splitscan_run(const splitscan_plan *plan, const splitscan_job *job,
                                const splitscan_options *options, splitscan_progress *totals,
                                splitscan_error *error);
@@ -367,6 +372,11 @@ splitscan_status splitscan_run(const splitscan_plan *plan, const splitscan_job *
 /* In on_batch or on_task_end: waits until every earlier task has ended, so that what the worker writes from
  * now on comes in plan order. False if the job has stopped instead. */
 bool splitscan_wait_turn(splitscan_worker *worker);
+
+/* In on_batch or on_task_end: false if the file of the latest batch has been cut or written over, so that
+ * bytes from it may be zeros or new text. That file then fails. To pass on only true bytes, copy them,
+ * confirm, and then write the copy. It costs a system call. Files before that one are confirmed already. */
+bool splitscan_confirm(splitscan_worker *worker);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

@@ -94,28 +94,45 @@ static bool deliver_batches(job_worker *worker, splitscan_error *error) {
     }
 }
 
-static bool reads_standard_input(const splitscan_plan *plan, plan_part task) {
-    for (size_t i = task.first; i <= task.last; i++)
-        if (is_standard_input(plan->files[plan->ranges[i].file].path))
-            return true;
-    return false;
+bool splitscan_confirm(splitscan_worker *public) {
+    return reader_confirm(((job_worker *)public)->reader);
+}
+
+/* Reads until the part ends or a file fails. False if the job must stop without that being a file's fault. */
+static bool read_part(job_worker *worker, plan_part part, splitscan_error *error) {
+    const splitscan_job *job = worker->run->job;
+    worker->reported = (splitscan_progress){0};
+    reader_start_part(worker->reader, worker->run->tasks.plan, part, error);
+    bool go_on = deliver_batches(worker, error) && (!job->on_task_end || job->on_task_end(&worker->public)) &&
+                 report_progress(worker);
+    if (!go_on && !error->status)
+        error_set(error, SPLITSCAN_CANCELLED, "the job was cancelled");
+    return go_on;
+}
+
+/* Several tasks may fail on one file. It is named once. */
+static bool goes_on_after(job_worker *worker, const splitscan_error *error) {
+    const splitscan_job *job = worker->run->job;
+    if (!job->on_failure || worker->must_stop)
+        return false;
+    shared_file *file = reader_shared_file(worker->reader);
+    bool is_named = file && atomic_exchange(&file->has_failed, true);
+    return is_named || job->on_failure(&worker->public, error);
 }
 
 static void run_task(job_worker *worker, plan_part task) {
-    const splitscan_job *job = worker->run->job;
     const splitscan_plan *plan = worker->run->tasks.plan;
     /* Standard input may be named twice, and two readers at once would tear its records. */
-    if (reads_standard_input(plan, task) && !splitscan_wait_turn(&worker->public))
+    if (is_standard_input(plan->files[plan->ranges[task.first].file].path) &&
+        !splitscan_wait_turn(&worker->public))
         return;
     splitscan_error error;
-    worker->reported = (splitscan_progress){0};
-    reader_start_part(worker->reader, plan, task, &error);
-    bool go_on = deliver_batches(worker, &error) &&
-                 (!job->on_task_end || job->on_task_end(&worker->public)) && report_progress(worker);
-    if (!go_on && !error.status)
-        error_set(&error, SPLITSCAN_CANCELLED, "the job was cancelled");
-    if (error.status)
-        stop_job(worker, &error);
+    for (bool has_more = true; has_more; has_more = error.status && reader_skip_file(worker->reader, &task)) {
+        if (!read_part(worker, task, &error) || (error.status && !goes_on_after(worker, &error))) {
+            stop_job(worker, &error);
+            return;
+        }
+    }
 }
 
 static void mark_earliest(job_run *run) {
@@ -131,7 +148,7 @@ static bool change_task(job_worker *worker, plan_part *task) {
     job_run *run = worker->run;
     pthread_mutex_lock(&run->lock);
     bool had_task = worker->task != NO_TASK;
-    bool has_task = !run->error->status && tasks_next(&run->tasks, task);
+    bool has_task = !run->error->status && tasks_next(&run->tasks, worker->reader, task);
     worker->task = has_task ? run->tasks_started++ : NO_TASK;
     worker->is_earliest = false;
     run->tasks_running += (size_t)(has_task - had_task);
@@ -148,7 +165,7 @@ static bool all_tasks_ended(void *run) {
 static void *work(void *argument) {
     job_worker *worker = argument;
     queue_join(&worker->run->queue);
-    for (plan_part task; change_task(worker, &task);)
+    for (plan_part task; change_task(worker, &task); task_release(&task))
         run_task(worker, task);
     queue_work_until(worker->member, all_tasks_ended, worker->run);
     return NULL;
@@ -215,6 +232,7 @@ splitscan_status splitscan_run(const splitscan_plan *plan, const splitscan_job *
         free(run.workers[i].public.state);
     }
     free(run.workers);
+    tasks_destroy(&run.tasks);
     queue_destroy(&run.queue);
     pthread_mutex_destroy(&run.lock);
     pthread_mutex_destroy(&run.progress_lock);

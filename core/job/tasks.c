@@ -1,24 +1,29 @@
-#include "job/tasks.h"
+/* Weighing ranges, and choosing where each task ends. */
+#include "tasks.h"
+
+#include "plugin/backend.h"
 #include "support/cpus.h"
 
-/* Weights are bytes of plain text that would take about as long. */
+/* Weights are bytes of plain text that would take about as long, on a Zen 3 with a warm cache. */
 #define OPEN_WEIGHT ((int64_t)(16 * KIB))
 #define COMPRESSED_WEIGHT 16
 #define SMALLEST_TASK ((int64_t)MIB)
 #define LARGEST_TASK ((int64_t)(256 * MIB))
 /* A worker holds its output until its turn comes, so ordered tasks stay small. */
 #define LARGEST_ORDERED_TASK ((int64_t)MIB)
+/* Less than this at the end of a file is not worth sharing the file for. */
+#define SMALLEST_REMAINDER (SMALLEST_TASK / 4)
 
-static const codec_row *range_codec(const task_list *tasks, const planned_range *range) {
-    return codec_by_name(&tasks->codecs, tasks->plan->files[range->file].path);
+static planned_file *file_of(const task_list *tasks, size_t range) {
+    return &tasks->plan->files[tasks->plan->ranges[range].file];
 }
 
 static int64_t saturating_add(int64_t a, int64_t b) {
     return MIN(a + b, UNBOUNDED);
 }
 
-static int64_t weigh(const task_list *tasks, const planned_range *range, int64_t start, int64_t length) {
-    if (range_codec(tasks, range))
+static int64_t weigh(const planned_file *file, int64_t start, int64_t length) {
+    if (file->is_compressed)
         length = MIN(length, UNBOUNDED / COMPRESSED_WEIGHT) * COMPRESSED_WEIGHT;
     return saturating_add(length, start == 0 ? OPEN_WEIGHT : 0);
 }
@@ -27,7 +32,7 @@ bool tasks_init(task_list *tasks, const splitscan_plan *plan, const splitscan_jo
                 const splitscan_options *options, splitscan_error *error) {
     *tasks = (task_list){.plan = plan, .largest_task = job->ordered ? LARGEST_ORDERED_TASK : LARGEST_TASK};
     if (!plan_check_splits(plan, job->first_split, job->split_count, error) ||
-        !codec_choose(options, &tasks->codecs, error) || !asked_threads(options, &tasks->threads, error))
+        !asked_threads(options, &tasks->threads, error))
         return false;
     tasks->next_range = plan_first_range(plan, job->first_split);
     tasks->end_range =
@@ -35,17 +40,20 @@ bool tasks_init(task_list *tasks, const splitscan_plan *plan, const splitscan_jo
     bool shares_decoding = false;
     for (size_t i = tasks->next_range; i < tasks->end_range; i++) {
         const planned_range *range = &plan->ranges[i];
-        const codec_row *codec = range_codec(tasks, range);
-        shares_decoding |= codec && codec->splittable;
+        shares_decoding |= file_of(tasks, i)->cuts == CUT_AT_BLOCKS;
         tasks->total_bytes += (uint64_t)range->length;
         tasks->weight_left =
-            saturating_add(tasks->weight_left, weigh(tasks, range, range->start, range->length));
+            saturating_add(tasks->weight_left, weigh(file_of(tasks, i), range->start, range->length));
     }
     if (tasks->next_range < tasks->end_range)
         tasks->next_start = plan->ranges[tasks->next_range].start;
-    tasks->threads = threads_to_use(
-        tasks->threads, shares_decoding ? SIZE_MAX : 1 + (size_t)(tasks->weight_left / (2 * SMALLEST_TASK)));
+    size_t useful = shares_decoding ? SIZE_MAX : 1 + (size_t)(tasks->weight_left / (2 * SMALLEST_TASK));
+    tasks->threads = threads_to_use(tasks->threads, useful);
     return true;
+}
+
+void tasks_destroy(task_list *tasks) {
+    shared_file_release(tasks->file);
 }
 
 /* Tasks shrink toward the end, so that the threads finish together. */
@@ -55,28 +63,70 @@ static int64_t task_weight(const task_list *tasks) {
     return MAX(MIN(tasks->weight_left / (2 * (int64_t)tasks->threads), tasks->largest_task), SMALLEST_TASK);
 }
 
-/* A compressed file stays in one task, which makes its keys true offsets. Threads share its blocks instead.
- */
-static bool is_inside_compressed_file(const task_list *tasks) {
-    return tasks->next_start > 0 && range_codec(tasks, &tasks->plan->ranges[tasks->next_range]);
+/* Adds up to `wanted` bytes of the next range to the task. Returns their weight. */
+static int64_t extend_task(task_list *tasks, plan_part *task, int64_t wanted) {
+    const planned_range *range = &tasks->plan->ranges[tasks->next_range];
+    const planned_file *file = file_of(tasks, tasks->next_range);
+    int64_t left = range->start + range->length - tasks->next_start;
+    int64_t length = file->cuts == CUT_ANYWHERE ? MIN(left, wanted) : left;
+    int64_t weight = weigh(file, tasks->next_start, length);
+    tasks->weight_left = MAX(tasks->weight_left - weight, 0);
+    task->last = tasks->next_range;
+    task->end = tasks->next_start += length;
+    tasks->next_range += length == left;
+    if (length == left && tasks->next_range < tasks->end_range)
+        tasks->next_start = tasks->plan->ranges[tasks->next_range].start;
+    return weight;
 }
 
-bool tasks_next(task_list *tasks, plan_part *task) {
+/* The plan went by the name. The content decides too, so the file is opened here, once for all its tasks. */
+static bool may_cut_here(task_list *tasks, const splitscan_reader *reader, plan_part *task) {
+    planned_file *file = file_of(tasks, tasks->next_range);
+    if (file->cuts != CUT_ANYWHERE || file->facts.length - tasks->next_start < SMALLEST_REMAINDER)
+        return false;
+    if (!tasks->tried_to_open) {
+        tasks->tried_to_open = true;
+        tasks->file = shared_file_open(file);
+        if (tasks->file)
+            tasks->file->is_plain = reader_finds_plain(reader, &tasks->file->input, file->path);
+    }
+    if (!task->last_file)
+        task->last_file = shared_file_use(tasks->file);
+    return tasks->file && tasks->file->is_plain &&
+           reader_finds_cut_cheap(reader, &tasks->file->input, tasks->next_start);
+}
+
+static void leave_file(task_list *tasks) {
+    shared_file_release(tasks->file);
+    tasks->file = NULL;
+    tasks->tried_to_open = false;
+}
+
+bool tasks_next(task_list *tasks, const splitscan_reader *reader, plan_part *task) {
     if (tasks->next_range == tasks->end_range)
         return false;
-    *task = (plan_part){.first = tasks->next_range, .start = tasks->next_start};
-    int64_t wanted = task_weight(tasks);
-    do {
-        const planned_range *range = &tasks->plan->ranges[tasks->next_range];
-        int64_t left = range->start + range->length - tasks->next_start;
-        int64_t length = range_codec(tasks, range) ? left : MIN(left, wanted);
-        int64_t weight = weigh(tasks, range, tasks->next_start, length);
-        wanted = MAX(wanted - weight, 0);
-        tasks->weight_left = MAX(tasks->weight_left - weight, 0);
-        task->last = tasks->next_range;
-        task->end = tasks->next_start += length;
-        if (length == left && ++tasks->next_range < tasks->end_range)
-            tasks->next_start = tasks->plan->ranges[tasks->next_range].start;
-    } while (tasks->next_range < tasks->end_range && (wanted > 0 || is_inside_compressed_file(tasks)));
-    return true;
+    *task = (plan_part){
+        .first = tasks->next_range, .start = tasks->next_start, .first_file = shared_file_use(tasks->file)};
+    bool is_full = false;
+    for (int64_t wanted = task_weight(tasks);;) {
+        wanted -= extend_task(tasks, task, wanted);
+        is_full |= wanted <= 0;
+        if (tasks->next_range == tasks->end_range)
+            return true;
+        if (tasks->next_start == 0) {
+            leave_file(tasks);
+            /* A pipe starts a task, so that the records before it do not wait for it. */
+            if (is_full || file_of(tasks, tasks->next_range)->facts.kind == FILE_PIPE)
+                return true;
+        } else if (wanted <= 0) {
+            if (may_cut_here(tasks, reader, task))
+                return true;
+            wanted = task_weight(tasks);
+        }
+    }
+}
+
+void task_release(plan_part *task) {
+    shared_file_release(task->first_file);
+    shared_file_release(task->last_file);
 }

@@ -21,7 +21,8 @@ static bool has_made_up_size(int descriptor, const char *path, const struct stat
 
 static int examine_at(int descriptor, const char *path, int flags, file_facts *facts) {
     struct statx status = {0};
-    if (statx(descriptor, path, flags, STATX_TYPE | STATX_SIZE | STATX_BLOCKS | STATX_INO | STATX_BTIME,
+    if (statx(descriptor, path, flags,
+              STATX_TYPE | STATX_SIZE | STATX_BLOCKS | STATX_INO | STATX_BTIME | STATX_MTIME | STATX_CTIME,
               &status) != 0)
         return errno;
     *facts = (file_facts){.kind = S_ISDIR(status.stx_mode)   ? FILE_DIRECTORY
@@ -30,6 +31,9 @@ static int examine_at(int descriptor, const char *path, int flags, file_facts *f
     facts->identity.device = (uint64_t)status.stx_dev_major << 32 | status.stx_dev_minor;
     facts->identity.inode = status.stx_ino;
     facts->identity.birth = status.stx_mask & STATX_BTIME ? nanoseconds(status.stx_btime) : 0;
+    facts->modified = nanoseconds(status.stx_mtime);
+    facts->changed = nanoseconds(status.stx_ctime);
+    facts->stored_size = (int64_t)status.stx_blocks * S_BLKSIZE;
     if (S_ISREG(status.stx_mode) && status.stx_size > 0 && !has_made_up_size(descriptor, path, &status)) {
         facts->kind = FILE_REGULAR;
         facts->length = (int64_t)status.stx_size;

@@ -22,6 +22,9 @@ typedef struct {
     file_kind kind;
     int64_t length; /* 0 unless it is regular or described */
     file_identity identity;
+    int64_t modified;    /* its content, in nanoseconds */
+    int64_t changed;     /* its content or its inode */
+    int64_t stored_size; /* below the length if it has holes */
 } file_facts;
 
 /* These follow links. They return 0 or an errno value. */

@@ -40,12 +40,17 @@ static const splitscan_block *block_at(const planned_file *file, uint64_t offset
     return NULL;
 }
 
-/* The size to cut a file by. It is UNBOUNDED for a file that stays whole. */
-static int64_t cut_size(const planned_file *file, const splitscan_options *options,
-                        const codec_choice *codecs) {
+static void decide_cuts(planned_file *file, const splitscan_options *options, const codec_choice *codecs) {
     const codec_row *codec = codec_by_name(codecs, file->path);
-    if ((codec && !codec->splittable) || options->encoding ||
-        (options->is_splittable && !options->is_splittable(options->context, file->path)))
+    bool stays_whole = (codec && !codec->splittable) || options->encoding ||
+                       (options->is_splittable && !options->is_splittable(options->context, file->path));
+    file->is_compressed = codec;
+    file->cuts = stays_whole ? CUT_NOWHERE : codec ? CUT_AT_BLOCKS : CUT_ANYWHERE;
+}
+
+/* The size to cut a file by. It is UNBOUNDED for a file that stays whole. */
+static int64_t cut_size(const planned_file *file, const splitscan_options *options) {
+    if (file->cuts == CUT_NOWHERE)
         return UNBOUNDED;
     uint64_t block_size = file->block_size ? (uint64_t)file->block_size : options->block_size;
     uint64_t size = options->combine ? options->max_split_size
@@ -77,20 +82,20 @@ static bool cut_file(splitscan_plan *plan, size_t index, int64_t size, bool comb
 
 /* Counts by arithmetic first, so that a plan past the limit is refused before it takes any memory. */
 static bool cut_files(splitscan_plan *plan, const splitscan_options *options, const codec_choice *codecs,
-                      int64_t *sizes, splitscan_error *error) {
+                      splitscan_error *error) {
     int64_t cuts = 0;
     for (size_t i = 0; i < plan->file_count; i++) {
-        const planned_file *file = &plan->files[i];
-        sizes[i] = cut_size(file, options, codecs);
-        cuts += MAX(file->facts.length - 1, 0) / sizes[i];
+        planned_file *file = &plan->files[i];
+        decide_cuts(file, options, codecs);
+        cuts += MAX(file->facts.length - 1, 0) / cut_size(file, options);
         if (cuts > SPLITSCAN_MAX_CUTS)
             return FAIL(error, LIMIT,
                         "%s: a split size of %" PRId64
                         " passes the limit of %d cuts in a plan: raise the size",
-                        file->path, sizes[i], SPLITSCAN_MAX_CUTS);
+                        file->path, cut_size(file, options), SPLITSCAN_MAX_CUTS);
     }
     for (size_t i = 0; i < plan->file_count; i++)
-        if (!cut_file(plan, i, sizes[i], options->combine, error))
+        if (!cut_file(plan, i, cut_size(&plan->files[i], options), options->combine, error))
             return false;
     return true;
 }
@@ -113,14 +118,10 @@ static bool make_splits(splitscan_plan *plan, const splitscan_options *options, 
         return FAIL(error, ARGUMENT, "the %s is 0: it must be at least 1",
                     options->block_size ? "max split size" : "block size");
     codec_choice codecs;
-    if (!codec_choose(options, &codecs, error))
+    if (!codec_choose(options, &codecs, error) || !cut_files(plan, options, &codecs, error))
         return false;
-    int64_t *sizes = allocate(plan->file_count, sizeof *sizes, error);
-    bool cut = sizes && cut_files(plan, options, &codecs, sizes, error);
-    free(sizes);
-    if (cut)
-        pack_ranges(plan, options->combine ? options->max_split_size : 0);
-    return cut;
+    pack_ranges(plan, options->combine ? options->max_split_size : 0);
+    return true;
 }
 
 splitscan_plan *plan_finish(splitscan_plan *plan, bool filled, const splitscan_options *options,

@@ -3,9 +3,22 @@
 
 #include "file_facts.h"
 
+#include <stdatomic.h>
+
+/* Where a file may be cut, as far as its name and the options tell. Its content can rule out more. */
+typedef enum {
+    CUT_ANYWHERE,
+    CUT_AT_BLOCKS, /* into splits, but a job keeps it in one task, which makes its keys true offsets */
+    CUT_NOWHERE
+} cut_rule;
+
 typedef struct {
     char *path;
     file_facts facts;
+    cut_rule cuts;
+    bool is_compressed; /* by its name */
+    /* Left by the first reader that opens it, for those that open it later. 0 until then. */
+    _Atomic uint64_t fingerprint;
     int64_t block_size;      /* 0: the options' */
     splitscan_block *blocks; /* one allocation, with the host names */
     size_t block_count;

@@ -64,6 +64,8 @@ bool cursor_extend(byte_cursor *cursor, int64_t keep, splitscan_error *error) {
         return true;
     bool lasting = cursor->window.lasting;
     bool window_used_up = cursor->end == window_end(cursor);
+    if (cursor->stream->forget)
+        cursor->stream->forget(cursor->stream, keep);
     if (!lasting && (window_used_up || keep < cursor->window_start) && !carry_from(cursor, keep, error))
         return false;
     if (window_used_up && !next_window(cursor, error))

@@ -1,7 +1,9 @@
 /* The interface of a source. It delivers an input as windows of bytes, and knows nothing of records. */
 #pragma once
 
-#include "read/input.h"
+#include "support/memory.h"
+
+typedef struct byte_input byte_input; /* see read/input.h */
 
 typedef struct {
     const uint8_t *data; /* valid until the stream's next call */
@@ -16,6 +18,8 @@ struct byte_stream {
     /* Moves to *position or, if the bytes begin later, to their beginning, and stores where that is. */
     bool (*seek)(byte_stream *self, int64_t *position, splitscan_error *error);
     void (*destroy)(byte_stream *self);
+    /* Optional, for lasting windows: bytes before this position will not be needed again. */
+    void (*forget)(byte_stream *self, int64_t position);
 };
 
 typedef struct {
@@ -30,9 +34,8 @@ typedef struct {
     bool (*attach)(byte_stream *self, const byte_input *input, int64_t likely_end, splitscan_error *error);
     /* Optional. Lets go of the input, before it is closed. */
     void (*detach)(byte_stream *self);
-    /* Optional, for windows that can go bad after delivery. Only a `thorough` check may cost a system call.
-     */
-    bool (*check)(byte_stream *self, bool thorough, splitscan_error *error);
+    /* Only for a source that maps the file: whether a fault has turned its windows into zeros. */
+    bool (*has_faulted)(const byte_stream *self);
     source_settings defaults;
 } source_type;
 

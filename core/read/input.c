@@ -1,59 +1,35 @@
-#include "read/input.h"
+/* Opening and reading inputs. */
+#include "input.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <poll.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <sys/uio.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
-static bool fail_truncated(int64_t now, int64_t expected, splitscan_error *error) {
-    return FAIL(error, CHANGED, "the file was truncated: it has %" PRId64 " bytes, not %" PRId64, now,
-                expected);
-}
-
-static bool hold_to_plan(file_facts *found, const file_facts *planned, splitscan_error *error) {
-    if (planned->kind == FILE_REGULAR && !same_file(&found->identity, &planned->identity))
-        return FAIL(error, CHANGED, "the file was replaced after its splits were planned");
-    if (found->length < planned->length)
-        return fail_truncated(found->length, planned->length, error);
-    found->length = planned->length;
-    found->kind = is_read_to_end(planned) ? FILE_UNSIZED : FILE_REGULAR;
-    return true;
-}
-
-static bool open_descriptor(byte_input *input, const char *path, int flags, splitscan_error *error) {
-    int descriptor = is_standard_input(path) ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                                             : (int)TEMP_FAILURE_RETRY(open(path, flags));
+bool input_open(byte_input *input, const char *path, splitscan_error *error) {
+    int descriptor = is_standard_input(path)
+                         ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                         : (int)TEMP_FAILURE_RETRY(open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY));
     if (descriptor < 0)
         return FAIL_ERRNO(error, errno, "cannot open");
-    *input = (byte_input){.kind = INPUT_STREAM, .length = UNBOUNDED, .descriptor = descriptor};
-    return true;
-}
-
-bool input_open(byte_input *input, const char *path, const file_facts *planned, splitscan_error *error) {
-    if (!open_descriptor(input, path, O_RDONLY | O_CLOEXEC | O_NOCTTY, error))
-        return false;
-    if (is_standard_input(path))
-        return true;
-    file_facts found = {0};
-    int failure = descriptor_examine(input->descriptor, &found);
-    if (failure || found.kind == FILE_DIRECTORY)
+    *input = (byte_input){
+        .kind = INPUT_STREAM, .length = UNBOUNDED, .descriptor = descriptor, .at_open.kind = FILE_PIPE};
+    int failure = is_standard_input(path) ? 0 : descriptor_examine(descriptor, &input->at_open);
+    if (failure || input->at_open.kind == FILE_DIRECTORY)
         return FAIL_ERRNO(error, failure ? failure : EISDIR, "cannot open");
-    if (planned && !hold_to_plan(&found, planned, error))
-        return false;
-    if (found.kind == FILE_REGULAR) {
+    if (input->at_open.kind == FILE_REGULAR) {
         input->kind = INPUT_FILE;
-        input->length = found.length;
-        input->identity = found.identity;
+        input->length = input->at_open.length;
     }
     return true;
 }
 
 void input_close(byte_input *input) {
-    if (input->kind == INPUT_FILE || input->kind == INPUT_STREAM)
+    if ((input->kind == INPUT_FILE || input->kind == INPUT_STREAM) && !input->is_borrowed)
         close(input->descriptor);
     input->kind = INPUT_CLOSED;
 }
@@ -95,6 +71,32 @@ bool input_read(const byte_input *input, int64_t offset, uint8_t *target, size_t
     return true;
 }
 
+/* As read_once(), by way of a whole aligned page. */
+static int64_t read_from_page(const byte_input *input, int64_t offset, uint8_t *target, size_t size) {
+    _Alignas(PAGE_ALIGNMENT) uint8_t page[PAGE_ALIGNMENT];
+    int64_t before = offset % (int64_t)PAGE_ALIGNMENT;
+    int64_t got = read_once(input, offset - before, page, sizeof page);
+    if (got <= before)
+        return MIN(got, 0);
+    size = MIN(size, (size_t)(got - before));
+    memcpy(target, page + before, size);
+    return (int64_t)size;
+}
+
+bool input_peek(const byte_input *input, int64_t offset, uint8_t *target, size_t size,
+                splitscan_error *error) {
+    for (size_t done = 0; done < size;) {
+        int64_t at = offset + (int64_t)done;
+        int64_t got = read_once(input, at, target + done, size - done);
+        if (got == -EINVAL)
+            got = read_from_page(input, at, target + done, size - done);
+        if (got <= 0)
+            return got ? input_fail_read((int)-got, at, error) : input_fail_short(input, at, error);
+        done += (size_t)got;
+    }
+    return true;
+}
+
 bool input_fail_short(const byte_input *input, int64_t offset, splitscan_error *error) {
     return FAIL(error, CHANGED, "the file was truncated: no data at offset %" PRId64 " of %" PRId64, offset,
                 input->length);
@@ -110,9 +112,7 @@ bool input_is_cached(const byte_input *input, int64_t offset) {
            errno != EAGAIN;
 }
 
-bool input_check_length(const byte_input *input, splitscan_error *error) {
-    struct stat status;
-    if (fstat(input->descriptor, &status) != 0)
-        return FAIL_ERRNO(error, errno, "cannot check the length");
-    return status.st_size >= input->length || fail_truncated(status.st_size, input->length, error);
+long input_file_system(const byte_input *input) {
+    struct statfs system;
+    return fstatfs(input->descriptor, &system) == 0 ? system.f_type : 0;
 }

@@ -1,10 +1,15 @@
 /* Choosing the source for an input, and connecting the stages to it. */
 #include "pipeline.h"
 
+#include "changes.h"
+
+#include <linux/magic.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Below this, setting up and tearing down a mapping costs more than read() spends on copying. */
+/* Below this, setting up and tearing down a mapping costs more than read() spends on copying. Tuned on a
+ * Zen 3 with ext4 and large folios. */
 #define SMALLEST_AUTO_MAPPING ((int64_t)(2 * MIB))
 
 static bool create_source(const text_pipeline *pipeline, source_slot *slot, splitscan_error *error) {
@@ -73,20 +78,37 @@ static bool is_worth_mapping(const byte_input *input, int64_t start, int64_t end
            input_is_cached(input, end - quarter);
 }
 
-static bool attach_source(text_pipeline *pipeline, int64_t start, int64_t likely_end,
-                          splitscan_error *error) {
-    if (pipeline->input.kind == INPUT_MEMORY)
-        return attach_slot(pipeline, &pipeline->memory, likely_end, error);
-    bool automatic = pipeline->backend.automatic;
-    if (pipeline->input.kind == INPUT_FILE &&
-        (!automatic || (!pipeline->never_map && is_worth_mapping(&pipeline->input, start, likely_end)))) {
-        if (attach_slot(pipeline, &pipeline->chosen, likely_end, error))
-            return true;
-        if (!automatic)
-            return false;
+/* On tmpfs a page fault fills a hole, and the memory stays with the file. */
+static bool has_holes_in_memory(const byte_input *input) {
+    return input->at_open.stored_size < input->at_open.length && input_file_system(input) == TMPFS_MAGIC;
+}
+
+static source_slot *choose_source(text_pipeline *pipeline, const stored_range *range) {
+    const byte_input *input = &pipeline->input;
+    if (input->kind != INPUT_FILE)
+        return input->kind == INPUT_MEMORY ? &pipeline->memory : &pipeline->plain;
+    if (pipeline->backend.automatic &&
+        (pipeline->never_map || !is_worth_mapping(input, range->start, range->likely_end)))
+        return &pipeline->plain;
+    return pipeline->chosen.type->has_faulted && has_holes_in_memory(input) ? &pipeline->plain
+                                                                            : &pipeline->chosen;
+}
+
+/* A file that one read() takes whole cannot change under us. That spares small files three system calls. */
+static bool is_one_read(const text_pipeline *pipeline, const stored_range *range) {
+    return pipeline->source->type == &read_source && range->start == 0 &&
+           range->likely_end == pipeline->input.length &&
+           (size_t)range->likely_end <= backend_settings(&pipeline->backend, &read_source).buffer;
+}
+
+static bool attach_source(text_pipeline *pipeline, const stored_range *range, splitscan_error *error) {
+    source_slot *slot = choose_source(pipeline, range);
+    bool attached = attach_slot(pipeline, slot, range->likely_end, error);
+    if (!attached && pipeline->backend.automatic && slot == &pipeline->chosen) {
         error_clear(error);
+        attached = attach_slot(pipeline, &pipeline->plain, range->likely_end, error);
     }
-    return attach_slot(pipeline, &pipeline->plain, likely_end, error);
+    return attached && (is_one_read(pipeline, range) || watch_for_changes(&pipeline->input, error));
 }
 
 /* A later range looks at the head of its file by a small read of its own. */
@@ -101,20 +123,26 @@ static bool connect_later(text_pipeline *pipeline, const stored_range *range, sp
         snprintf(pipeline->stages.description, sizeof pipeline->stages.description, "%s", format.name);
         return true;
     }
-    return attach_source(pipeline, range->start, range->likely_end, error) &&
+    return attach_source(pipeline, range, error) &&
            (kind == LATER_RANGE_PLAIN || stages_add(&pipeline->stages, format, range, error));
 }
 
-bool pipeline_connect(text_pipeline *pipeline, stored_range range, splitscan_error *error) {
+bool pipeline_connect(text_pipeline *pipeline, stored_range range, bool is_known_plain,
+                      splitscan_error *error) {
     range.cursor = &pipeline->stored;
     range.is_live = pipeline->input.length == UNBOUNDED;
+    if (is_known_plain)
+        return attach_source(pipeline, &range, error);
     if (range.start > 0)
         return connect_later(pipeline, &range, error);
-    return attach_source(pipeline, 0, range.likely_end, error) &&
-           stages_connect(&pipeline->stages, &range, error);
+    return attach_source(pipeline, &range, error) && stages_connect(&pipeline->stages, &range, error);
 }
 
 bool pipeline_check(text_pipeline *pipeline, bool thorough, splitscan_error *error) {
     const source_slot *source = pipeline->source;
-    return !source || !source->type->check || source->type->check(source->stream, thorough, error);
+    bool has_faulted = source && source->type->has_faulted && source->type->has_faulted(source->stream);
+    if ((thorough || has_faulted) && !check_unchanged(&pipeline->input, error))
+        return false;
+    return !has_faulted ||
+           FAIL(error, CHANGED, "the file was truncated while it was read, or its device failed");
 }

@@ -32,9 +32,10 @@ void pipeline_destroy(text_pipeline *pipeline);
 
 /* Connects to `input`, which the caller has opened. It fills in the range's cursor and `is_live`. For a range
  * at 0 the text then stands at 0; otherwise it needs a seek. */
-bool pipeline_connect(text_pipeline *pipeline, stored_range range, splitscan_error *error);
+bool pipeline_connect(text_pipeline *pipeline, stored_range range, bool is_known_plain,
+                      splitscan_error *error);
 /* Also closes the input. */
 void pipeline_disconnect(text_pipeline *pipeline);
 
-/* Fails if bytes that were delivered have gone bad since. */
+/* Fails if bytes that were delivered have gone bad since. Only a `thorough` check may cost a system call. */
 bool pipeline_check(text_pipeline *pipeline, bool thorough, splitscan_error *error);

@@ -1,4 +1,5 @@
 /* read() into one buffer. It also serves pipes and callbacks, under every backend. */
+#include "input.h"
 #include "plugin/registry.h"
 
 #include <stdlib.h>
@@ -38,8 +39,9 @@ static byte_stream *create(const source_settings *settings, splitscan_error *err
     read_stream *self = allocate(1, sizeof *self, error);
     if (!self)
         return NULL;
-    *self = (read_stream){.stream = {next, seek, destroy}, .size = settings->buffer};
-    if ((self->buffer = allocate_pages(self->size, error)))
+    *self = (read_stream){.stream = {next, seek, destroy, NULL}, .size = settings->buffer};
+    self->buffer = allocate_pages(self->size, error);
+    if (self->buffer)
         return &self->stream;
     free(self);
     return NULL;
@@ -52,4 +54,5 @@ static bool attach(byte_stream *stream, const byte_input *input, int64_t likely_
     return true;
 }
 
+/* The buffer stays in the L2 cache of a Zen 3, which has 512 KiB. */
 const source_type read_source = {.create = create, .attach = attach, .defaults = {.buffer = 256 * KIB}};

@@ -1,6 +1,7 @@
 /* The public reader: it takes the pipeline and the cutter through one range after another. */
 #include "read/reader.h"
 
+#include "changes.h"
 #include "plugin/options.h"
 #include "read/pipeline.h"
 #include "records/format.h"
@@ -38,6 +39,7 @@ struct splitscan_reader {
 
     int64_t start; /* of the range, in stored bytes */
     int64_t end;
+    bool has_delivered;          /* records of the file being read */
     splitscan_progress progress; /* without the range being read */
 
     splitscan_error failure;
@@ -98,19 +100,63 @@ static void reset(splitscan_reader *reader, splitscan_error *error) {
     reader->plan = NULL;
     reader->start = reader->end = 0;
     reader->progress = (splitscan_progress){0};
+    reader->has_delivered = false;
     reader->cutter->skipped = 0;
     reader->cutter->batch = (splitscan_batch){0};
 }
 
-static splitscan_status fail_reader(splitscan_reader *reader, splitscan_error *error) {
-    /* Truncation under a mapping shows as zeros, so it is the true cause of whatever they led to. */
-    pipeline_check(&reader->pipeline, true, error);
+static void keep_failure(splitscan_reader *reader, splitscan_error *error) {
     if (reader->cutter->batch.path)
         error_prefix(error, "%s", reader->cutter->batch.path);
-    pipeline_disconnect(&reader->pipeline);
     reader->state = READER_FAILED;
     reader->failure = *error;
+}
+
+static splitscan_status fail_reader(splitscan_reader *reader, splitscan_error *error) {
+    /* A file that has changed is the true cause of whatever its new bytes led to. */
+    splitscan_error change;
+    if (!pipeline_check(&reader->pipeline, true, &change) && change.status == SPLITSCAN_ERROR_CHANGED)
+        *error = change;
+    keep_failure(reader, error);
+    pipeline_disconnect(&reader->pipeline);
     return error->status;
+}
+
+bool reader_confirm(splitscan_reader *reader) {
+    splitscan_error error;
+    /* The caller may hold a batch, so the input stays connected. */
+    if (reader->state == READER_READING && !pipeline_check(&reader->pipeline, true, &error))
+        keep_failure(reader, &error);
+    return reader->state != READER_FAILED || reader->failure.status != SPLITSCAN_ERROR_CHANGED ||
+           !reader->has_delivered;
+}
+
+bool reader_finds_plain(const splitscan_reader *reader, const byte_input *input, const char *path) {
+    uint8_t bytes[HEAD_SIZE];
+    stream_head head = {bytes, MIN(sizeof bytes, (size_t)input->length), reader->cutter->delimiter};
+    splitscan_error error;
+    return input_peek(input, 0, bytes, head.length, &error) &&
+           stages_would_be_none(&reader->pipeline.stages, path, head);
+}
+
+bool reader_finds_cut_cheap(const splitscan_reader *reader, const byte_input *input, int64_t position) {
+    const record_cutter *cutter = reader->cutter;
+    uint8_t around[2 * MAX_CUT_REACH];
+    int64_t from = position - (int64_t)cutter->cut_reach;
+    splitscan_error error;
+    return !cutter->cut_reach ||
+           (from >= 0 && input_peek(input, from, around, 2 * cutter->cut_reach, &error) &&
+            cutter->format->is_cheap_cut(cutter, around));
+}
+
+shared_file *reader_shared_file(const splitscan_reader *reader) {
+    if (!reader->plan)
+        return NULL;
+    const planned_range *ranges = reader->plan->ranges;
+    const plan_part *part = &reader->part;
+    if (part->last_file && ranges[reader->range].file == ranges[part->last].file)
+        return part->last_file;
+    return ranges[reader->range].file == ranges[part->first].file ? part->first_file : NULL;
 }
 
 /* Starts on the open input. `known` is a place where scanning can start, or -UNBOUNDED. */
@@ -121,8 +167,13 @@ static bool start_range(splitscan_reader *reader, int64_t likely_end, int64_t kn
                           .start = reader->start,
                           .likely_end = likely_end,
                           .delimiter = cutter->delimiter};
-    if (!pipeline_connect(pipeline, range, error))
+    const shared_file *shared = reader_shared_file(reader);
+    if (!pipeline_connect(pipeline, range, shared && shared->is_plain, error))
         return false;
+    cutter->batch.is_live =
+        pipeline->input.kind == INPUT_CALLBACK
+            ? pipeline->input.length == UNBOUNDED
+            : pipeline->input.kind == INPUT_STREAM && pipeline->input.at_open.kind == FILE_PIPE;
     if (pipeline->is_empty)
         return true;
     bool is_decoded = pipeline->stages.count > 0;
@@ -145,9 +196,28 @@ static bool continues_file(const splitscan_reader *reader, size_t index) {
            ranges[index].file == ranges[index - 1].file;
 }
 
+bool reader_skip_file(const splitscan_reader *reader, plan_part *part) {
+    part->first = reader->range + 1;
+    while (continues_file(reader, part->first))
+        part->first++;
+    part->start = 0;
+    part->first_file = NULL;
+    return part->first <= part->last;
+}
+
+static bool open_planned_file(splitscan_reader *reader, planned_file *file, splitscan_error *error) {
+    byte_input *input = &reader->pipeline.input;
+    const shared_file *shared = reader_shared_file(reader);
+    if (!shared)
+        return input_open(input, file->path, error) && hold_to_plan(input, file, error);
+    *input = shared->input;
+    input->is_borrowed = true;
+    return true;
+}
+
 static bool start_planned_range(splitscan_reader *reader, size_t index, splitscan_error *error) {
     const planned_range *range = &reader->plan->ranges[index];
-    const planned_file *file = &reader->plan->files[range->file];
+    planned_file *file = &reader->plan->files[range->file];
     record_cutter *cutter = reader->cutter;
     reader->range = index;
     reader->start = index == reader->part.first ? reader->part.start : range->start;
@@ -160,7 +230,8 @@ static bool start_planned_range(splitscan_reader *reader, size_t index, splitsca
         return true;
     }
     pipeline_disconnect(&reader->pipeline);
-    if (!input_open(&reader->pipeline.input, file->path, &file->facts, error))
+    reader->has_delivered = false;
+    if (!open_planned_file(reader, file, error))
         return false;
     if (is_read_to_end(&file->facts))
         reader->end = UNBOUNDED;
@@ -224,7 +295,7 @@ static bool start_by_hand(splitscan_reader *reader, uint64_t start, uint64_t len
 splitscan_status splitscan_start_file(splitscan_reader *reader, const char *path, uint64_t start,
                                       uint64_t length, splitscan_error *error) {
     bool started = name_input(reader, path, error) &&
-                   input_open(&reader->pipeline.input, reader->own_path, NULL, error) &&
+                   input_open(&reader->pipeline.input, reader->own_path, error) &&
                    start_by_hand(reader, start, length, error);
     return started ? SPLITSCAN_OK : fail_reader(reader, error);
 }
@@ -282,7 +353,10 @@ static bool advance(splitscan_reader *reader, splitscan_error *error) {
     step_outcome outcome = reader->pipeline.is_empty ? STEP_AT_END : cutter->format->step(cutter, error);
     if (outcome == STEP_AT_END)
         return finish_range(reader, error);
-    return outcome == STEP_TAKEN && pipeline_check(&reader->pipeline, false, error);
+    if (outcome == STEP_FAILED || !pipeline_check(&reader->pipeline, false, error))
+        return false;
+    reader->has_delivered |= cutter->batch.count > 0;
+    return true;
 }
 
 const splitscan_batch *reader_step(splitscan_reader *reader, splitscan_error *error) {

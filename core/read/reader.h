@@ -1,7 +1,7 @@
 /* What a job needs from a reader beyond the public calls. */
 #pragma once
 
-#include "plan/plan.h"
+#include "shared_file.h"
 #include "support/work_queue.h"
 
 /* The ranges [first, last] of a plan. The first may start late and the last may end early. */
@@ -10,10 +10,26 @@ typedef struct {
     size_t last;
     int64_t start; /* in the first range's file */
     int64_t end;   /* in the last range's file */
+    /* Those two files, where the job has opened them */
+    shared_file *first_file;
+    shared_file *last_file;
 } plan_part;
 
 queue_member *reader_join_queue(splitscan_reader *reader, work_queue *queue);
+
+/* What this reader's options make of a file: whether it is plain text, and whether a range that starts at
+ * `position` would find its first record at little cost. Both say no if they cannot read it. */
+bool reader_finds_plain(const splitscan_reader *reader, const byte_input *input, const char *path);
+bool reader_finds_cut_cheap(const splitscan_reader *reader, const byte_input *input, int64_t position);
+
 splitscan_status reader_start_part(splitscan_reader *reader, const splitscan_plan *plan, plan_part part,
                                    splitscan_error *error);
 /* As splitscan_read(), but it returns after a little work, with a batch whose count may be 0. */
 const splitscan_batch *reader_step(splitscan_reader *reader, splitscan_error *error);
+/* As splitscan_confirm(). */
+bool reader_confirm(splitscan_reader *reader);
+
+/* After a failure: the file that failed, if the job has opened it. */
+shared_file *reader_shared_file(const splitscan_reader *reader);
+/* Narrows the part that failed to the files after that one. False if there are none. */
+bool reader_skip_file(const splitscan_reader *reader, plan_part *part);

@@ -106,6 +106,13 @@ bool stages_connect(stage_list *list, const stored_range *range, splitscan_error
     return true;
 }
 
+bool stages_would_be_none(const stage_list *list, const char *path, stream_head head) {
+    stream_hints hints = {&list->codec_option, list->encoding_option, path, strlen(path), true};
+    stream_format format;
+    splitscan_error error;
+    return sniff(head, &hints, &format, &error) && !format.name;
+}
+
 /* The blocks can be read apart only if they hold the text itself. Damage to the first block is for the first
  * range to report. */
 static bool examine_blocks(stage_list *list, stream_format outer, const stored_range *range,

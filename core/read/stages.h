@@ -38,6 +38,9 @@ void stages_destroy(stage_list *list);
 /* Adds stages until what comes out is text. The range starts at 0, where its cursor stands. */
 bool stages_connect(stage_list *list, const stored_range *range, splitscan_error *error);
 
+/* Whether a file with this head is plain text. */
+bool stages_would_be_none(const stage_list *list, const char *path, stream_head head);
+
 /* How a range that starts later must be read. */
 typedef enum {
     LATER_RANGE_PLAIN,

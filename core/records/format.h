@@ -5,12 +5,15 @@
 #include "plugin/cursor.h"
 #include "plugin/scanner.h"
 
+#define MAX_CUT_REACH ((size_t)2 * SPLITSCAN_MAX_DELIMITER)
+
 typedef struct record_format record_format;
 
 /* What the reader shares with a cutter. Each format starts its own state with this struct. */
 typedef struct {
     const record_format *format;
     const record_delimiter *delimiter;
+    size_t cut_reach; /* up to MAX_CUT_REACH; 0 if every cut is cheap */
 
     /* Set by the reader. `end` may fall from UNBOUNDED to its true value as the text is decoded. It moves on
      * when the reader goes from one range into the next. */
@@ -22,7 +25,7 @@ typedef struct {
     int64_t scanned;    /* every terminator that starts before this has been found */
     int64_t scan_start; /* the latest place before `end` where a later range could start to scan */
     uint64_t skipped;
-    splitscan_batch batch; /* the reader sets its path and split */
+    splitscan_batch batch; /* the reader sets its path, split and is_live */
 } record_cutter;
 
 typedef enum {
@@ -41,6 +44,9 @@ struct record_format {
     bool (*start_later)(record_cutter *self, int64_t known, splitscan_error *error);
     /* Reads a little, or scans one slice. The batch is empty when it is called. */
     step_outcome (*step)(record_cutter *self, splitscan_error *error);
+    /* Whether a range that starts in the middle of these bytes, of which there are 2 * `cut_reach`, would
+     * find its first record without looking back any further. */
+    bool (*is_cheap_cut)(const record_cutter *self, const uint8_t *around);
 };
 
 /* Records that end at a terminator, as in TextInputFormat. */

@@ -284,6 +284,10 @@ static step_outcome step(record_cutter *cutter, splitscan_error *error) {
     return read_or_scan(self, error) ? STEP_TAKEN : STEP_FAILED;
 }
 
+static bool is_cheap_cut(const record_cutter *cutter, const uint8_t *around) {
+    return has_scan_start(cutter->delimiter, around, cutter->cut_reach);
+}
+
 static void destroy(record_cutter *cutter) {
     line_cutter *self = (line_cutter *)cutter;
     if (self->scanner_state)
@@ -310,10 +314,13 @@ static record_cutter *create(const splitscan_options *options, const scanner_typ
     self->cutter = (record_cutter){.format = &line_format, .delimiter = &self->delimiter};
     self->max_line_length = options->max_line_length;
     self->scanner = scanner;
-    if (delimiter_prepare(&self->delimiter, options, error) && create_scanner(self, error))
-        return &self->cutter;
-    destroy(&self->cutter);
-    return NULL;
+    if (!delimiter_prepare(&self->delimiter, options, error) || !create_scanner(self, error)) {
+        destroy(&self->cutter);
+        return NULL;
+    }
+    if (delimiter_overlaps_itself(&self->delimiter))
+        self->cutter.cut_reach = SPLITSCAN_MAX_DELIMITER + self->delimiter.length;
+    return &self->cutter;
 }
 
-const record_format line_format = {create, destroy, start_first, start_later, step};
+const record_format line_format = {create, destroy, start_first, start_later, step, is_cheap_cut};

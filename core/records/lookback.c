@@ -1,4 +1,5 @@
-#include "records/lookback.h"
+/* The backward look, with a short cut through runs that are all one period. */
+#include "lookback.h"
 
 #include <string.h>
 
@@ -26,6 +27,12 @@ static int64_t first_uncovered(const record_delimiter *delimiter, const text_vie
         matched = delimiter->fallback[matched];
     }
     return MIN(place, high + 1);
+}
+
+bool has_scan_start(const record_delimiter *delimiter, const uint8_t *bytes, size_t reach) {
+    int64_t middle = (int64_t)reach;
+    return first_uncovered(delimiter, &(text_view){bytes, 0, 2 * middle}, (int64_t)delimiter->length,
+                           middle) <= middle;
 }
 
 /* Whether the view is nothing but the delimiter's period, over and over. memcmp tells that many times faster

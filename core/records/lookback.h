@@ -1,11 +1,25 @@
-/* Where a split must start scanning when the delimiter can overlap itself. */
+/* Where a split must start scanning when the delimiter can overlap itself.
+ *
+ * Matches are taken from left to right, so which occurrences count depends on where their run begins. With
+ * the delimiter "||":
+ *
+ *     text          a  b  |  |  |  |  |  c
+ *     occurrences         [--]  [--]            these match
+ *                            [--]  [--]         these do not
+ *                         ^        ^
+ *                       found    start
+ *
+ * A scan from `start` would take the wrong one. So the split looks backward, in steps that double, to a place
+ * that no occurrence lies across, and scans from there. */
 #pragma once
 
 #include "plugin/cursor.h"
 #include "plugin/delimiter.h"
 
-/* In "|||" the delimiter "||" matches at 0 and not at 1, which a scan from 1 cannot know. This finds a place
- * at or before `start` that no match lies across, by looking backward through the run of overlapping
- * occurrences. `known` is such a place, which ends the look, or -UNBOUNDED. The cursor is left anywhere. */
+/* Finds such a place at or before `start`. `known` is one, which ends the look, or -UNBOUNDED. The cursor is
+ * left anywhere. */
 bool find_scan_start(byte_cursor *cursor, const record_delimiter *delimiter, int64_t start, int64_t known,
                      int64_t *found, splitscan_error *error);
+
+/* Whether the first half of these 2 * `reach` bytes has such a place. */
+bool has_scan_start(const record_delimiter *delimiter, const uint8_t *bytes, size_t reach);

@@ -229,7 +229,7 @@ static void destroy(byte_stream *stream) {
 static byte_stream *create(splitscan_error *error) {
     bzip2_stream *self = allocate(1, sizeof *self, error);
     if (self)
-        self->stream = (byte_stream){next, seek, destroy};
+        self->stream = (byte_stream){next, seek, destroy, NULL};
     return (byte_stream *)self;
 }
 

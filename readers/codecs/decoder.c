@@ -59,8 +59,8 @@ void *decoder_new(size_t size, const char *format, step_function *step, void (*d
                   splitscan_error *error) {
     stream_decoder *self = allocate(1, size, error);
     if (self)
-        *self =
-            (stream_decoder){.stream = {next, stay_at_beginning, destroy}, .format = format, .step = step};
+        *self = (stream_decoder){
+            .stream = {next, stay_at_beginning, destroy, NULL}, .format = format, .step = step};
     return self;
 }
 

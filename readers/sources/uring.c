@@ -1,6 +1,7 @@
 /* io_uring: a ring of buffers, all being read while one is scanned. With O_DIRECT the device writes into them
  * itself, and the page cache is neither used nor disturbed. */
 #include "plugin/registry.h"
+#include "read/input.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -165,7 +166,7 @@ static byte_stream *create(const source_settings *settings, bool direct, splitsc
     ring_stream *self = allocate(1, sizeof *self + settings->depth * sizeof(ring_read), error);
     if (!self)
         return NULL;
-    self->stream = (byte_stream){next, seek, destroy};
+    self->stream = (byte_stream){next, seek, destroy, NULL};
     self->direct = direct;
     self->depth = settings->depth;
     self->buffer_size = roundup(settings->buffer, alignment(self));
