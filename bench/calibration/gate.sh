@@ -1,51 +1,58 @@
 # shellcheck shell=bash disable=SC2154 # bench/calibrate sets root, bench and scratch
-# bench/calibrate gate [RUNS]: how often gate raises a false alarm, and how often it catches a planted slowdown.
+# bench/calibrate gate [IDENTICAL_RUNS [PLANTED_RUNS [backends|reader]]]
+# How often gate raises a false alarm (default: 100 runs), and how often it catches a planted slowdown of 8% (20 runs).
 
-# After each slice, the planted scanner idles for a tenth of the time that the slice took.
-build_with_slow_scanner() {
+# plant FILE SED_SCRIPT changes a file of the copy.
+plant() {
+    local file=$scratch/source/$1
+    sed -i -E "$2" "$file"
+    ! cmp -s "$root/$1" "$file" || give_up "$1 has changed: there is no place to plant the slowdown"
+    sed -i "1i #include \"$root/bench/calibration/planted_slowdown.h\"" "$file"
+}
+
+build_slow_copy() {
     mkdir "$scratch/source"
     git -C "$root" ls-files -z | tar -C "$root" -c --null -T - | tar -x -C "$scratch/source"
-    local scanner=$scratch/source/readers/scanners/scalar.c
-    sed -i '/^const scanner_type/d' "$scanner"
-    cat >>"$scanner" <<'EOF'
-#include <time.h>
-static long long now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec * 1000000000LL + time.tv_nsec;
-}
-static scan_result slow_scan(void *state, const record_delimiter *delimiter, const text_slice *slice) {
-    scan_result (*volatile same_code)(void *, const record_delimiter *, const text_slice *) = scan;
-    long long start = now();
-    scan_result result = same_code(state, delimiter, slice);
-    for (long long end = now(), until = end + (end - start) / 10; now() < until;)
-        ;
-    return result;
-}
-const scanner_type scalar_scanner = {.scan = slow_scan};
-EOF
-    source=$scratch/source targets=splitscan-bench build "$scratch/slow" -DSPLITSCAN_INSTALL=OFF
+    plant readers/scanners/vector.c '/^scan_result vector_scan\(/,/\{$/s/\{$/{ idle_now_and_then();/'
+    plant bench/adapters/getline.c 's/^ +answer\(request\);/long long start = nanoseconds(); & idle_for_work(start, nanoseconds());/'
+    source=$scratch/source targets='splitscan-bench getline-c' build "$scratch/slow" -DSPLITSCAN_INSTALL=OFF
 }
 
-# An alarm counts as a catch only if it names a row of the slowed scanner.
+# gate_row TITLE RUNS SLOWED_ROWS GATE_ARGUMENT... An alarm is a catch only if it names one of the slowed rows.
 gate_row() {
-    local title=$1 new=$2 runs=$3 statuses=(0 0 0 0) caught=0 longest=0 status start
+    local title=$1 runs=$2 slowed=$3 start=$SECONDS
+    ((runs > 0)) || return 0
+    rm -rf "$scratch/verdicts" && mkdir "$scratch/verdicts"
     for ((run = 1; run <= runs; run++)); do
-        status=0 start=$SECONDS
-        "$bench" gate "$bench" "$new" >"$scratch/table" || status=$?
-        ((++statuses[status]))
-        longest=$((SECONDS - start > longest ? SECONDS - start : longest))
-        ! grep -q '/read/.*REGRESSION' "$scratch/table" || ((++caught))
-        say "$title, run $run: status $status"
-        grep -E '\].*(REGRESSION|NO VERDICT)' "$scratch/table" >&2 || true
+        local json=$scratch/verdicts/$run.json
+        "$bench" gate --data-dir "$scratch/data" --json "$json" "${@:4}" >/dev/null 2>"$scratch/messages" ||
+            [[ -f $json ]] || give_up "gate failed: $(cat "$scratch/messages")"
+        say "$title, run $run of $runs, at $((SECONDS - start)) s: $(jq -r '.verdict' "$json")"
     done
-    echo "| $title | $runs | ${statuses[0]} | ${statuses[1]} | $caught | ${statuses[3]} | $longest s |"
+    jq -rs --arg title "$title" --arg slowed "$slowed" --argjson seconds $((SECONDS - start)) '
+        def count(condition): map(select(condition)) | length;
+        def slowed: .rows[] | select(.name | test($slowed));
+        ([.[] | slowed | .time_ratio | values] | sort | .[length / 2 | floor]) as $ratio |
+        [$title, length, count(.verdict == "pass"), count(.verdict == "fail"), count(any(slowed; .verdict == "regression")),
+            count(.verdict == "no verdict"), "\(($ratio - 1) * 1000 + 0.5 | floor / 10)%", "\($seconds * 10 / length | round / 10) s"] |
+        "| \(map(tostring) | join(" | ")) |"' "$scratch"/verdicts/*.json
 }
 
 calibrate() {
-    build_with_slow_scanner
-    echo "| new build | runs | passed | alarms | alarms on the scalar scanner | no verdict | longest run |"
-    echo "|---|--:|--:|--:|--:|--:|--:|"
-    gate_row "the same" "$bench" "${1:-20}"
-    gate_row "scalar scanner 10% slower" "$scratch/slow/bin/splitscan-bench" "${1:-20}"
+    local identical=${1:-100} planted=${2:-20} only=${3:-} vector='/(auto|avx2|avx512|neon|uring)/' reader
+    [[ $identical$planted =~ ^[0-9]+$ && $only =~ ^(backends|reader|)$ ]] ||
+        give_up "usage: bench/calibrate gate [IDENTICAL_RUNS [PLANTED_RUNS [backends|reader]]]"
+    ((planted == 0)) || build_slow_copy
+    echo "| new version | runs | passed | alarms | alarms on the slowed code | no verdict | measured slowdown | a run takes |"
+    echo "|---|--:|--:|--:|--:|--:|--:|--:|"
+    if [[ $only != reader ]]; then
+        gate_row "the same build" "$identical" "$vector" "$bench" "$bench"
+        gate_row "vector scanner slowed" "$planted" "$vector" "$bench" "$scratch/slow/bin/splitscan-bench"
+    fi
+    if [[ $only != backends ]]; then
+        reader=$root/build/adapters/getline-c
+        gate_row "the same getline reader" "$identical" . --readers "${reader@Q}" "${reader@Q}"
+        local slow=$scratch/slow/adapters/getline-c
+        gate_row "getline reader slowed" "$planted" . --readers "${reader@Q}" "${slow@Q}"
+    fi
 }
