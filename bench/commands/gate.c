@@ -2,6 +2,7 @@
 #include "commands/cache_option.h"
 #include "commands/commands.h"
 #include "commands/gate_rounds.h"
+#include "commands/gate_side.h"
 #include "commands/threshold.h"
 #include "commands/work_option.h"
 #include "common/arguments.h"
@@ -181,7 +182,7 @@ int gate_command(int argc, char **argv) {
         options.budget = request->rounds ? INFINITY : DEFAULT_BUDGET;
     request->rounds = request->rounds ? request->rounds : DEFAULT_ROUNDS;
     request->deadline = wall_clock() + options.budget;
-    setenv("SPLITSCAN_COMMIT", "", true); /* spares each process a call of git */
+    prepare_sides(request);
 
     workload_list workloads = select_workloads(&request->chosen, DEFAULT_SIZE, false);
     for (size_t i = 0; i < workloads.count; i++) {

@@ -108,6 +108,15 @@ static void refuse_growing_input(const workload *work) {
                 work->extents[i].path);
 }
 
+void prepare_sides(const gate_request *request) {
+    setenv("SPLITSCAN_COMMIT", "", true); /* spares each process a call of git */
+    /* Whether malloc() reuses a reader's buffers from pass to pass depends on all that was allocated before,
+     * and moves a row by up to a quarter. With a fixed threshold, every pass of either build gets new ones.
+     */
+    if (request->kind == GATE_BUILDS)
+        setenv("MALLOC_MMAP_THRESHOLD_", "131072", false);
+}
+
 bool run_side(const gate_request *request, int side, const gate_group *group, const text_list *backends,
               run_results *results) {
     text_list arguments = arguments_for(request, side, group, backends);
