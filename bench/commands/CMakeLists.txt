@@ -9,6 +9,7 @@ add_library(bench_commands STATIC
   pick.c
   report.c
   run.c
+  run_subjects.c
   selection.c
   threshold.c
   verify.c

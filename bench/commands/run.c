@@ -1,7 +1,7 @@
 /* The run command: verifies and times subjects, and stores the results. */
 #include "commands/cache_option.h"
 #include "commands/commands.h"
-#include "commands/selection.h"
+#include "commands/run_subjects.h"
 #include "commands/work_option.h"
 #include "common/arguments.h"
 #include "common/memory.h"
@@ -11,11 +11,6 @@
 #include "measure/machine.h"
 #include "measure/page_cache.h"
 #include "report/run_table.h"
-#include "subjects/backends.h"
-#include "subjects/ceilings.h"
-#include "subjects/library.h"
-#include "subjects/peers.h"
-#include "subjects/user_programs.h"
 #include "system/output_file.h"
 #include "workload/solve.h"
 
@@ -28,19 +23,13 @@
 typedef struct {
     selection chosen;
     cache_states caches;
-    subject_interface *interfaces;
-    size_t interface_count;
-    unsigned *threads;
-    size_t thread_count;
+    subject_request subjects;
     int repetitions;
     const char *json;
     const char *label;
     const char *answers;
     bool hashes_values;
-    bool no_backends;
-    bool no_peers;
     bool hadoop;
-    user_programs users;
 } run_request;
 
 enum {
@@ -60,17 +49,17 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     case ARGP_KEY_INIT:
         state->child_inputs[0] = &request->chosen;
         state->child_inputs[1] = &request->hashes_values;
-        state->child_inputs[2] = &request->users;
+        state->child_inputs[2] = &request->subjects.users;
         state->child_inputs[3] = &request->caches;
         break;
     case OPTION_INTERFACE:
         if (interface_named(argument) > INTERFACE_JOB)
             die(STATUS_USAGE, "--interface: '%s' must be batch, record or job", argument);
-        *APPEND(request->interfaces, request->interface_count) = interface_named(argument);
+        *APPEND(request->subjects.interfaces, request->subjects.interface_count) = interface_named(argument);
         break;
     case 'j':
         while (argument)
-            *APPEND(request->threads, request->thread_count) =
+            *APPEND(request->subjects.threads, request->subjects.thread_count) =
                 (unsigned)parse_size("--threads", strsep(&argument, ","), 1, SPLITSCAN_MAX_THREADS);
         break;
     case OPTION_REPETITIONS:
@@ -86,10 +75,10 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         request->answers = argument;
         break;
     case OPTION_NO_BACKENDS:
-        request->no_backends = true;
+        request->subjects.no_backends = true;
         break;
     case OPTION_NO_PEERS:
-        request->no_peers = true;
+        request->subjects.no_peers = true;
         break;
     case OPTION_HADOOP:
         request->hadoop = true;
@@ -131,91 +120,6 @@ static const struct argp parser = {
                                             {.argp = &user_programs_parser},
                                             {.argp = &cache_parser},
                                             {0}}};
-
-static void add_once(subject_list *list, subject model, const char *backend, subject_interface interface,
-                     unsigned threads) {
-    model.name = (char *)backend;
-    model.interface = interface;
-    model.threads = threads;
-    for (size_t i = 0; i < list->count; i++)
-        if (is_same_id(id_of_subject(&list->items[i]), id_of_subject(&model)))
-            return;
-    subject_add(list, &model, backend, library_pass);
-}
-
-/* Asking for threads, by option or in the backend's string, asks for jobs. */
-static void add_backend(subject_list *list, const run_request *request, const subject *model,
-                        const char *backend) {
-    splitscan_backend_info info;
-    splitscan_error error;
-    bool has_threads = strstr(backend, ",threads=") && probe_backend(backend, &info, &error);
-    bool as_job = has_threads || request->thread_count;
-    for (size_t i = 0; i < request->interface_count; i++) {
-        if (request->interfaces[i] == INTERFACE_JOB)
-            as_job = true;
-        else
-            add_once(list, *model, backend, request->interfaces[i], 1);
-    }
-    if (!as_job && !request->interface_count)
-        add_once(list, *model, backend, INTERFACE_BATCH, 1);
-    if (as_job && !request->thread_count)
-        add_once(list, *model, backend, INTERFACE_JOB, has_threads ? info.threads : 1);
-    for (size_t i = 0; i < request->thread_count; i++)
-        add_once(list, *model, backend, INTERFACE_JOB, request->threads[i]);
-}
-
-static void add_every_interface(subject_list *list, const subject *model) {
-    splitscan_backend_info defaults;
-    splitscan_error error;
-    probe_backend("auto", &defaults, &error);
-    add_once(list, *model, "auto", INTERFACE_RECORD, 1);
-    for (unsigned threads = 1; threads < 2 * defaults.threads; threads *= 2)
-        add_once(list, *model, "auto", INTERFACE_JOB, MIN(threads, defaults.threads));
-}
-
-static void add_backends(subject_list *list, const run_request *request, const subject *model) {
-    const selection *chosen = &request->chosen;
-    text_list usual = {0};
-    list_named_backends(&usual);
-    if (chosen->all)
-        list_backend_pairs(&usual);
-    const text_list *backends = chosen->backends.count ? &chosen->backends : &usual;
-    /* O_DIRECT never uses the cache, so a warm run leaves it out unless asked. */
-    for (size_t i = 0; i < backends->count; i++)
-        if (model->cold || chosen->backends.count || !strstr(backends->items[i], "direct"))
-            add_backend(list, request, model, backends->items[i]);
-    if (chosen->all)
-        add_every_interface(list, model);
-    free_texts(&usual);
-}
-
-static pass_outcome cannot_decode(subject *self, bool thorough, splitscan_error *error) {
-    (void)thorough;
-    return pass_fails(PASS_UNAVAILABLE, error, "it reads plain text only, and this input has %s",
-                      first_decoded_extent(self->work)->decoding);
-}
-
-static void add_peers_and_ceilings(subject_list *list, const subject *model) {
-    size_t first = list->count;
-    add_peers(list, model);
-    add_ceilings(list, model);
-    for (size_t i = first; first_decoded_extent(model->work) && i < list->count; i++)
-        list->items[i].pass = cannot_decode;
-}
-
-static void add_subjects(subject_list *list, run_request *request, const chosen_workload *item, bool cold) {
-    const workload *work = item->work;
-    if (item->pair) {
-        add_programs(list, item->pair, work, cold);
-        return;
-    }
-    subject model = {.interface = INTERFACE_BATCH, .threads = 1, .cold = cold, .work = work};
-    if (!request->no_backends)
-        add_backends(list, request, &model);
-    if (!request->no_peers)
-        add_peers_and_ceilings(list, &model);
-    add_user_subjects(list, &request->users, &model);
-}
 
 static void take_answer(workload *work, const run_results *answers) {
     const result_dataset *known = results_dataset(answers, work->name);
@@ -261,8 +165,8 @@ static int judge_run(const run_results *results) {
 }
 
 static void check_request(const run_request *request) {
-    bool has_programs = request->users.count || request->hadoop;
-    if (request->no_backends && (!has_programs || request->chosen.backends.count))
+    bool has_programs = request->subjects.users.count || request->hadoop;
+    if (request->subjects.no_backends && (!has_programs || request->chosen.backends.count))
         die(STATUS_USAGE, "--no-backends needs --reader, --command or --hadoop, and no --backend");
     if (request->hashes_values && has_programs)
         die(STATUS_USAGE,
@@ -274,7 +178,7 @@ int run_command(int argc, char **argv) {
     argp_parse(&parser, argc, argv, 0, NULL, &request);
     check_request(&request);
     if (request.hadoop)
-        add_hadoop_programs(&request.users);
+        add_hadoop_programs(&request.subjects.users);
     bool prints_json = request.json && strcmp(request.json, "-") == 0;
     progress_wanted = !prints_json || !isatty(STDERR_FILENO); /* the line on a terminal is then gate's */
     if (request.json)
@@ -290,12 +194,12 @@ int run_command(int argc, char **argv) {
 
     subject_list subjects = {0};
     for (size_t i = 0; request.caches.warm && i < workloads.count; i++)
-        add_subjects(&subjects, &request, &workloads.items[i], false);
+        add_subjects(&subjects, &request.subjects, &request.chosen, &workloads.items[i], false);
     for (size_t i = 0; request.caches.cold && i < workloads.count; i++)
-        add_subjects(&subjects, &request, &workloads.items[i], true);
+        add_subjects(&subjects, &request.subjects, &request.chosen, &workloads.items[i], true);
     json_t *document = harness_run(&subjects, (harness_settings){request.repetitions, !request.answers});
     subjects_free(&subjects);
-    user_programs_stop(&request.users);
+    user_programs_stop(&request.subjects.users);
     workloads_free(&workloads);
 
     char *commit = request.json ? current_commit() : NULL;
