@@ -108,10 +108,10 @@ test_runs_on_one_data_folder_take_turns() {
     mkdir data
     exec {lock}<data && flock "$lock"
     for cache in warm cold; do
-        "${run[@]}" --cache "$cache" >/dev/null 2>"$cache" &
+        "${run[@]}" --cache "$cache" >/dev/null 2>"$cache.err" {lock}<&- &
         runs+=($!)
-        until [[ -s $cache ]] || ! kill -0 $!; do sleep 0.01; done
-        contains "$(cat "$cache")" 'waiting for another run'
+        until [[ -s $cache.err ]] || ! kill -0 $!; do sleep 0.01; done
+        contains "$(cat "$cache.err")" 'waiting for another run'
     done
     same "$(ls data)" ''
     flock -u "$lock"
