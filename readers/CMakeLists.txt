@@ -31,7 +31,8 @@ function(add_optional name what package header library)
   add_readers(${name} ${built} ${ARGN})
 endfunction()
 
-add_readers(BASICS ON table.c lazy_library.c sources/mmap.c sources/mapping_guard.c scanners/scalar.c
+add_readers(BASICS ON table.c lazy_library.c sources/mmap.c sources/mapping_guard.c sources/signal_chain.c
+  scanners/scalar.c
   scanners/memchr.c scanners/candidates.c scanners/vector.c codecs/decoder.c codecs/encoding.c
   codecs/hadoop_framing.c)
 

@@ -1,7 +1,9 @@
+/* Loading a library with dlopen(). */
 #include "lazy_library.h"
 
+#include "support/process_lock.h"
+
 #include <dlfcn.h>
-#include <pthread.h>
 #include <string.h>
 
 static bool fill_slots(const char *file, const lazy_function *functions, size_t count,
@@ -17,9 +19,10 @@ static bool fill_slots(const char *file, const lazy_function *functions, size_t 
 
 bool load_library(const char *file, const lazy_function *functions, size_t count, bool *loaded,
                   splitscan_error *error) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&lock);
-    bool ready = *loaded = *loaded || fill_slots(file, functions, count, error);
-    pthread_mutex_unlock(&lock);
+    process_lock();
+    if (!*loaded)
+        *loaded = fill_slots(file, functions, count, error);
+    bool ready = *loaded;
+    process_unlock();
     return ready;
 }

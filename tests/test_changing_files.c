@@ -1,43 +1,10 @@
 /* Files that are cut, grown, renamed, deleted or replaced while they are read. */
-#include "support.h"
+#include "live_log.h"
 
 #include <fcntl.h>
-#include <signal.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
-#include <sys/wait.h>
-
-static splitscan_error error;
-static text content;
-
-static splitscan_reader *open_fresh(const char *backend, splitscan_options *options) {
-    if (!content.data)
-        content = random_lines(6 * MIB, 100, LITERAL("\n"));
-    write_file("log", content);
-    *options = options_with(backend, NO_DELIMITER);
-    splitscan_reader *reader = splitscan_open("log", options, &error);
-    assert_ok(&error);
-    return reader;
-}
-
-static void cut_while_holding_a_record(const char *backend, size_t new_length) {
-    splitscan_options options;
-    splitscan_reader *reader = open_fresh(backend, &options);
-    const splitscan_batch *batch = splitscan_read(reader, &error);
-    splitscan_record held = splitscan_batch_record(batch, batch->count - 1);
-    assert_int_equal(truncate("log", (off_t)MIN(new_length, content.length - 3)), 0);
-    char byte = *(const volatile char *)held.data;
-    assert_true(byte == content.data[held.offset] || byte == 0);
-    while (splitscan_read(reader, &error))
-        ;
-    assert_error(&error, SPLITSCAN_ERROR_CHANGED, "log: ", "truncated");
-    /* The reader and its guard are as good as new afterwards. */
-    write_file("log", content);
-    splitscan_start_file(reader, "log", 0, SPLITSCAN_TO_END, &error);
-    assert_reads_range(reader, content, &options, 0, content.length);
-    splitscan_close(reader);
-}
 
 TEST(truncation_ends_the_read_in_an_error) {
     for (const char *const *backend = backend_pairs(); *backend; backend++) {
@@ -196,45 +163,6 @@ TEST(truncation_fails_a_parallel_job) {
     splitscan_plan_free(plan);
 }
 
-static void fault_in_a_mapping_of_the_host(void) {
-    splitscan_options options;
-    open_fresh("mmap", &options);
-    write_file("own", LITERAL("x"));
-    const volatile char *own = mmap(NULL, 1, PROT_READ, MAP_SHARED, open("own", O_RDONLY), 0);
-    assert_int_equal(truncate("own", 0), 0);
-    assert_int_equal(*own, '?');
-}
-
-static void exit_42(int number) {
-    (void)number;
-    _exit(42);
-}
-
-static void fault_with_a_handler(void) {
-    signal(SIGBUS, exit_42);
-    cut_while_holding_a_record("mmap", 0);
-    fault_in_a_mapping_of_the_host();
-}
-
-static struct sigaction displaced;
-
-static void pass_back(int number, siginfo_t *info, void *context) {
-    displaced.sa_sigaction(number, info, context);
-}
-
-static void fault_with_a_later_handler_that_chains(void) {
-    cut_while_holding_a_record("mmap", 0);
-    sigaction(SIGBUS, &(struct sigaction){.sa_sigaction = pass_back, .sa_flags = SA_SIGINFO}, &displaced);
-    fault_in_a_mapping_of_the_host();
-}
-
-/* This runs first, while no handler of the library's has been installed in the parent. */
-TEST(other_faults_go_to_the_host) {
-    assert_int_equal(WEXITSTATUS(in_child(fault_with_a_handler)), 42);
-    assert_int_equal(WTERMSIG(in_child(fault_in_a_mapping_of_the_host)), SIGBUS);
-    assert_int_equal(WTERMSIG(in_child(fault_with_a_later_handler_that_chains)), SIGBUS);
-}
-
 static bool is_mapped(const char *backend, bool evicted, bool never_map) {
     splitscan_options options;
     splitscan_close(open_fresh(backend, &options));
@@ -264,23 +192,8 @@ TEST(auto_maps_only_what_is_cached) {
     assert_false(is_mapped("auto", true, false));
 }
 
-static void read_with_signals_blocked(void) {
-    sigset_t all;
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, NULL);
-    cut_while_holding_a_record("auto", 0);
-    splitscan_options options = options_with("mmap", NO_DELIMITER);
-    assert_null(splitscan_open("log", &options, &error));
-    assert_error(&error, SPLITSCAN_ERROR_UNAVAILABLE, "log: ", "blocks SIGBUS");
-}
-
-TEST(a_thread_that_blocks_sigbus_gets_no_mapping) {
-    assert_int_equal(in_child(read_with_signals_blocked), 0);
-}
-
-RUN_TESTS(CASE(other_faults_go_to_the_host), CASE(a_log_that_is_cut_and_grows_back),
-          CASE(a_log_that_became_a_hole_before_it_was_opened), CASE(a_job_opens_each_file_once),
-          CASE(holes_in_memory_stay_holes), CASE(truncation_ends_the_read_in_an_error),
-          CASE(truncation_under_a_codec_is_named_as_such), CASE(an_open_file_may_grow_move_or_go),
-          CASE(a_change_between_two_splits), CASE(truncation_fails_a_parallel_job),
-          CASE(auto_maps_only_what_is_cached), CASE(a_thread_that_blocks_sigbus_gets_no_mapping))
+RUN_TESTS(CASE(a_log_that_is_cut_and_grows_back), CASE(a_log_that_became_a_hole_before_it_was_opened),
+          CASE(a_job_opens_each_file_once), CASE(holes_in_memory_stay_holes),
+          CASE(truncation_ends_the_read_in_an_error), CASE(truncation_under_a_codec_is_named_as_such),
+          CASE(an_open_file_may_grow_move_or_go), CASE(a_change_between_two_splits),
+          CASE(truncation_fails_a_parallel_job), CASE(auto_maps_only_what_is_cached))

@@ -14,14 +14,20 @@
  * Errors. A call that takes a splitscan_error always sets it, to SPLITSCAN_OK on success. It must not be
  * NULL. The library never prints, exits or aborts.
  *
- * Threads. A reader belongs to one thread at a time. A plan never changes, so threads may share it.
+ * Threads. A reader belongs to one thread at a time, and may move to another, also in mid-read and after the
+ * first has exited. Threads may share a plan.
+ *
+ * fork(). A child may use the plans and readers that it inherits, unless another thread was inside a call on
+ * them. On a file, parent and child each go on from where the reader was; a pipe's bytes go to only one of
+ * them. A child that is forked in a job's callback must not return from it.
  *
  * Signals. Touching a mapping of a file that has shrunk raises SIGBUS, also in your code while it holds a
- * record. So the mmap source, which the default backend uses for large files, installs a SIGBUS handler
- * whenever it maps a file and finds another in place. A fault inside one of Splitscan's own mappings turns
- * that mapping into zeros, and its reader ends with SPLITSCAN_ERROR_CHANGED. Every other SIGBUS goes to the
- * handler that was there before. A handler that you install during a read must pass faults on likewise, and a
- * thread that holds a record must not block SIGBUS. The read and uring sources touch no signal. */
+ * record. So the mmap source, which the default backend uses for large files unless never_map is set,
+ * installs a SIGBUS handler whenever it maps a file and finds another in place. A fault inside one of
+ * Splitscan's own mappings turns that mapping into zeros, and its reader ends with SPLITSCAN_ERROR_CHANGED.
+ * Every other SIGBUS goes to the handler that was there before. Several copies of the library may share a
+ * process. A handler that you install during a read must pass faults on likewise, and a thread that holds a
+ * record must not block SIGBUS. The read and uring sources touch no signal. */
 #ifndef SPLITSCAN_H
 #define SPLITSCAN_H
 

@@ -7,6 +7,8 @@
 #include <fcntl.h>
 #include <liburing.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #define MAX_RING_BYTES (1024 * MIB)
 
@@ -20,6 +22,8 @@ typedef struct {
 typedef struct {
     byte_stream stream;
     struct io_uring ring;
+    pid_t process; /* that made the ring; 0 while there is none */
+    long thread;   /* that queued the reads */
     bool direct;
     bool registered;
     size_t buffer_size;
@@ -89,8 +93,37 @@ static int drain(ring_stream *self) {
     return result;
 }
 
+static bool open_ring(ring_stream *self, splitscan_error *error) {
+    int result = io_uring_queue_init(self->depth, &self->ring, 0);
+    if (result < 0) {
+        error_set_errno(error, -result, "io_uring is refused by the kernel, seccomp or a resource limit");
+        error->status = SPLITSCAN_ERROR_UNAVAILABLE;
+        return false;
+    }
+    self->process = getpid();
+    /* Registering counts against RLIMIT_MEMLOCK. Where that is too low, the same reads work unregistered. */
+    struct iovec buffers = {self->buffers, self->buffer_size * self->depth};
+    self->registered = self->direct && io_uring_register_buffers(&self->ring, &buffers, 1) == 0;
+    return true;
+}
+
+/* After fork() the ring, its reads and its registered buffers are the parent's. Closing our view of the ring
+ * does not disturb them. */
+static void leave_inherited_ring(ring_stream *self) {
+    if (!self->process || self->process == getpid())
+        return;
+    io_uring_queue_exit(&self->ring);
+    self->process = 0;
+    self->in_flight = 0;
+}
+
+/* Starts the queue over, for the calling thread. */
 static bool seek(byte_stream *stream, int64_t *position, splitscan_error *error) {
     ring_stream *self = (ring_stream *)stream;
+    leave_inherited_ring(self);
+    if (!self->process && !open_ring(self, error))
+        return false;
+    self->thread = syscall(SYS_gettid);
     self->position = *position = MAX(*position, 0);
     self->requested = *position - *position % (int64_t)alignment(self);
     int result = drain(self);
@@ -112,6 +145,9 @@ static const ring_read *await_oldest(ring_stream *self, splitscan_error *error) 
 
 static bool next(byte_stream *stream, byte_window *window, splitscan_error *error) {
     ring_stream *self = (ring_stream *)stream;
+    /* Reads may fail when the thread that queued them exits. A child of fork() is another thread too. */
+    if (self->thread != syscall(SYS_gettid) && !seek(stream, &self->position, error))
+        return false;
     while (window->length == 0 && self->position < self->input->length) {
         const ring_read *read = await_oldest(self, error);
         if (!read)
@@ -132,30 +168,20 @@ static bool next(byte_stream *stream, byte_window *window, splitscan_error *erro
 }
 
 static void detach(byte_stream *stream) {
+    leave_inherited_ring((ring_stream *)stream);
     drain((ring_stream *)stream);
 }
 
 static void destroy(byte_stream *stream) {
     ring_stream *self = (ring_stream *)stream;
-    io_uring_queue_exit(&self->ring);
+    if (self->process)
+        io_uring_queue_exit(&self->ring);
     /* If the ring broke with reads in flight, leaking their buffers is the only safe course. */
     if (!self->in_flight && self->direct)
         free_huge_pages(self->buffers, self->buffer_size * self->depth);
     else if (!self->in_flight)
         free(self->buffers);
     free(self);
-}
-
-static bool allocate_buffers(ring_stream *self, splitscan_error *error) {
-    size_t size = self->buffer_size * self->depth;
-    if (!self->direct)
-        return (self->buffers = allocate_pages(size, error));
-    /* Huge pages make each read one segment for the device, and are quick to pin. */
-    if (!(self->buffers = allocate_huge_pages(size, error)))
-        return false;
-    /* Registering counts against RLIMIT_MEMLOCK. Where that is too low, the same reads work unregistered. */
-    self->registered = io_uring_register_buffers(&self->ring, &(struct iovec){self->buffers, size}, 1) == 0;
-    return true;
 }
 
 static byte_stream *create(const source_settings *settings, bool direct, splitscan_error *error) {
@@ -170,14 +196,9 @@ static byte_stream *create(const source_settings *settings, bool direct, splitsc
     self->direct = direct;
     self->depth = settings->depth;
     self->buffer_size = roundup(settings->buffer, alignment(self));
-    int result = io_uring_queue_init(self->depth, &self->ring, 0);
-    if (result < 0) {
-        error_set_errno(error, -result, "io_uring is refused by the kernel, seccomp or a resource limit");
-        error->status = SPLITSCAN_ERROR_UNAVAILABLE;
-        free(self);
-        return NULL;
-    }
-    if (allocate_buffers(self, error))
+    /* Huge pages make each direct read one segment for the device, and are quick to pin. */
+    self->buffers = (direct ? allocate_huge_pages : allocate_pages)(self->buffer_size * self->depth, error);
+    if (self->buffers && open_ring(self, error))
         return &self->stream;
     destroy(&self->stream);
     return NULL;
@@ -200,6 +221,7 @@ static bool attach(byte_stream *stream, const byte_input *input, int64_t likely_
     return true;
 }
 
+/* The defaults were tuned on a Zen 3 with a virtual disk. */
 const source_type uring_source = {.create = create_cached,
                                   .attach = attach,
                                   .detach = detach,
