@@ -1,5 +1,6 @@
 # Result files, statistics and verdicts. Nothing here prints.
 add_library(bench_analysis STATIC
+  changes.c
   ranking.c
   results.c
   statistics.c
