@@ -1,6 +1,7 @@
 # Result files, statistics and verdicts. Nothing here prints.
 add_library(bench_analysis STATIC
   changes.c
+  history.c
   ranking.c
   results.c
   statistics.c

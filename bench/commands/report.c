@@ -4,7 +4,6 @@
 #include "common/messages.h"
 #include "report/plots.h"
 #include "report/sections.h"
-#include "report/texts.h"
 #include "system/output_file.h"
 
 #include <argp.h>
@@ -34,9 +33,11 @@ static const struct argp parser = {
         {0},
     },
     parse_option, "RUN.json... -o FILE",
-    .doc = "Turn stored runs into one self-contained HTML page, or into Markdown for a pull request.\v"
+    .doc = "Turn stored runs into one self-contained HTML page, or into Markdown for a pull request. "
+           "Three or more runs of one machine also give each row's history.\v"
            "Examples:\n"
            "  splitscan-bench report laptop.json server.json -o report.html\n"
+           "  splitscan-bench report nightly/*.json -o history.html\n"
            "  splitscan-bench report run.json -o - >> \"$GITHUB_STEP_SUMMARY\""};
 
 /* NULL for a lone chart. */
@@ -63,19 +64,16 @@ int report_command(int argc, char **argv) {
         runs[i] = results_load(request.paths.items[i]);
     }
     output_file file = output_open(request.output);
-    report content = {.runs = runs, .run_count = request.paths.count, .out = file.stream};
-    for (size_t i = 0; i < request.paths.count; i++)
-        ranking_add(&content.all, &runs[i]);
+    report content = report_new(runs, request.paths.count, file.stream);
     if (format)
         write_page(&content, format);
     else
         plot_overview(&content);
     output_commit(&file);
-    ranking_free(&content.all);
+    report_free(&content);
     for (size_t i = 0; i < request.paths.count; i++)
         results_free(&runs[i]);
     free(runs);
     free(request.paths.items);
-    free_kept_texts();
     return STATUS_OK;
 }

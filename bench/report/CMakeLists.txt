@@ -2,6 +2,7 @@
 add_library(bench_report STATIC
   charts.c
   figures.c
+  history_section.c
   html.c
   markdown.c
   plots.c

@@ -1,4 +1,4 @@
-/* Bar charts and line charts, as SVG. */
+/* Bar charts, line charts and histories, as SVG. */
 #include "report/charts.h"
 
 #include "common/memory.h"
@@ -11,12 +11,14 @@
 
 #define WIDTH 420.0
 #define TITLE_HEIGHT 28.0
-#define BAR_PITCH 18.0
+#define BAR_PITCH 20.0
 #define CLUSTER_GAP 8.0
-#define CHARACTER_WIDTH 6.6
+#define CHARACTER_WIDTH 7.4
 #define PLOT_HEIGHT 200.0
+#define HISTORY_HEIGHT 110.0
+#define MARK_WIDTH 34.0
 
-/* The first four are those of chart_colour. They stay apart for colour-blind readers. */
+/* The first five are those of chart_colour. They stay apart for colour-blind readers. */
 static const char *const palette[] = {"#1b66c9", "#e08a00", "#8a93a3", "#56b4e9",
                                       "#009e73", "#cc79a7", "#d55e00", "#1c2330"};
 
@@ -54,13 +56,46 @@ static void begin_image(FILE *out, const char *title, double height) {
     draw_text(out, 4, 17, "font-size=\"13\" font-weight=\"600\"", title, 50);
 }
 
+/* Dots are the round ends of strokes of no length, so that hundreds make one short element. */
+static void add_dot(FILE *out, double x, double y) {
+    fprintf(out, "M%.1f %.1fh0", x, y);
+}
+
+static void begin_strokes(FILE *out, const char *colour, double width) {
+    fprintf(out, "<path fill=\"none\" stroke=\"%s\" stroke-width=\"%.1f\" stroke-linecap=\"round\" d=\"",
+            colour, width);
+}
+
+static void end_strokes(FILE *out) {
+    fputs("\"/>\n", out);
+}
+
+/* The top of a value's interval, unless that is so wide that it would squeeze the chart. */
+static double top_of(interval value) {
+    return isfinite(value.high) ? MIN(value.high, 1.25 * value.estimate) : value.estimate;
+}
+
+/* Returns the x of the rightmost. Those past `largest` lie at that edge. */
+static double draw_samples(FILE *out, const chart_bar *bar, double left, double scale, double largest,
+                           double y) {
+    double rightmost = left;
+    begin_strokes(out, "#1c2330", 2.5);
+    for (size_t i = 0; i < bar->sample_count; i++) {
+        double x = left + scale * MIN(bar->samples[i], largest);
+        add_dot(out, x, y);
+        rightmost = MAX(rightmost, x);
+    }
+    end_strokes(out);
+    return rightmost;
+}
+
 void draw_bars(FILE *out, bar_chart *chart) {
     const size_t longest_label = 28;
     double largest = 0;
     size_t label_length = 0;
     double height = TITLE_HEIGHT + 4;
     for (const chart_bar *bar = chart->bars; bar < chart->bars + chart->count; bar++) {
-        largest = MAX(largest, MIN(bar->value.high, 1.25 * bar->value.estimate));
+        largest = MAX(largest, top_of(bar->value));
         label_length = MAX(label_length, MIN(strlen(bar->label), longest_label));
         height += BAR_PITCH + bar->starts_cluster * CLUSTER_GAP;
     }
@@ -76,7 +111,8 @@ void draw_bars(FILE *out, bar_chart *chart) {
         draw_line(out, left, y + 7, left + scale * value.estimate, y + 7, palette[bar->colour], 13);
         if (isfinite(value.high))
             draw_line(out, left + scale * value.low, y + 7, high, y + 7, "#1c2330", 2);
-        draw_text(out, high + 5, y + 11, "", TEXT("%.3g", value.estimate), 12);
+        double rightmost = draw_samples(out, bar, left, scale, largest, y + 16);
+        draw_text(out, MAX(high, rightmost) + 5, y + 11, "", TEXT("%.3g", value.estimate / 1e9), 12);
     }
     fputs("</svg>\n", out);
     free(chart->bars);
@@ -88,7 +124,7 @@ void chart_add_point(line_chart *chart, const char *line, double x, double y) {
         index++;
     if (index == chart->line_count)
         *APPEND(chart->lines, chart->line_count) = line;
-    *APPEND(chart->points, chart->point_count) = (chart_point){index, x, y};
+    *APPEND(chart->points, chart->point_count) = (chart_point){index, x, y / 1e9};
 }
 
 static int compare_points(const void *left, const void *right) {
@@ -100,8 +136,8 @@ static int compare_points(const void *left, const void *right) {
 typedef struct {
     double x_low; /* logarithms */
     double x_high;
-    double y_step;
     double y_high;
+    double height;
 } axes;
 
 static double x_at(const axes *frame, double x) {
@@ -109,25 +145,30 @@ static double x_at(const axes *frame, double x) {
 }
 
 static double y_at(const axes *frame, double y) {
-    return TITLE_HEIGHT + 6 + PLOT_HEIGHT * (1 - y / frame->y_high);
+    return TITLE_HEIGHT + 6 + frame->height * (1 - y / frame->y_high);
+}
+
+/* From 0. Rounds the frame's top up to a tick. */
+static void draw_y_axis(FILE *out, axes *frame) {
+    double power = pow(10, floor(log10(frame->y_high)));
+    double step = frame->y_high > 5 * power ? 2 * power : frame->y_high > 2.5 * power ? power : power / 2;
+    int steps = (int)ceil(frame->y_high / step);
+    frame->y_high = steps * step;
+    for (int i = 0; i <= steps; i++) {
+        double y = y_at(frame, i * step);
+        draw_line(out, 36, y, WIDTH - 12, y, "#dfe3ea", 1);
+        draw_text(out, 32, y + 4, "text-anchor=\"end\"", TEXT("%g", i * step), 8);
+    }
 }
 
 static axes draw_axes(FILE *out, const line_chart *chart) {
-    axes frame = {INFINITY, -INFINITY, 0, 0};
+    axes frame = {INFINITY, -INFINITY, 0, PLOT_HEIGHT};
     for (const chart_point *point = chart->points; point < chart->points + chart->point_count; point++) {
         frame.x_low = MIN(frame.x_low, log(point->x));
         frame.x_high = MAX(frame.x_high, log(point->x));
         frame.y_high = MAX(frame.y_high, point->y);
     }
-    double power = pow(10, floor(log10(frame.y_high)));
-    frame.y_step = frame.y_high > 5 * power ? 2 * power : frame.y_high > 2.5 * power ? power : power / 2;
-    int steps = (int)ceil(frame.y_high / frame.y_step);
-    frame.y_high = steps * frame.y_step;
-    for (int i = 0; i <= steps; i++) {
-        double y = y_at(&frame, i * frame.y_step);
-        draw_line(out, 36, y, WIDTH - 12, y, "#dfe3ea", 1);
-        draw_text(out, 32, y + 4, "text-anchor=\"end\"", TEXT("%g", i * frame.y_step), 8);
-    }
+    draw_y_axis(out, &frame);
     double tick_log = log(chart->tick_ratio);
     for (int i = (int)ceil(frame.x_low / tick_log - 1e-9); i * tick_log <= frame.x_high + 1e-9; i++) {
         double x = pow(chart->tick_ratio, i);
@@ -158,4 +199,62 @@ void draw_lines(FILE *out, line_chart *chart) {
     fputs("</svg>\n", out);
     free(chart->lines);
     free(chart->points);
+}
+
+static double x_of_run(const history_chart *chart, double run) {
+    return 44 + (WIDTH - 64) * run / (double)(chart->count - 1);
+}
+
+static void draw_runs(FILE *out, const history_chart *chart, const axes *frame) {
+    double width = MAX(MIN(x_of_run(chart, 1) - x_of_run(chart, 0), 5), 2);
+    begin_strokes(out, "#9dbfee", width);
+    for (size_t i = 0; i < chart->count; i++)
+        if (isfinite(chart->speeds[i].high))
+            fprintf(out, "M%.1f %.1fV%.1f", x_of_run(chart, (double)i),
+                    y_at(frame, chart->speeds[i].low / 1e9),
+                    y_at(frame, MIN(chart->speeds[i].high / 1e9, frame->y_high)));
+    end_strokes(out);
+    begin_strokes(out, palette[COLOUR_BACKEND], width);
+    for (size_t i = 0; i < chart->count; i++)
+        add_dot(out, x_of_run(chart, (double)i), y_at(frame, chart->speeds[i].estimate / 1e9));
+    end_strokes(out);
+}
+
+/* The texts of marks that are close together go on different lines. */
+static void draw_marks(FILE *out, const history_chart *chart, const axes *frame) {
+    double previous = -INFINITY;
+    int line = 0;
+    for (const chart_mark *mark = chart->marks; mark < chart->marks + chart->mark_count; mark++) {
+        const char *colour = mark->is_bad ? "#c2410c" : "#00795a";
+        double x = x_of_run(chart, (double)mark->at - 0.5);
+        line = x - previous < MARK_WIDTH + 6 ? (line + 1) % 3 : 0;
+        previous = x;
+        fputs("<g><title>", out);
+        put_xml(out, mark->hint);
+        fputs("</title>", out);
+        draw_line(out, x, y_at(frame, frame->y_high), x, y_at(frame, 0), colour, 1.5);
+        draw_text(
+            out, x - 3, y_at(frame, 0) - 4 - 13 * line,
+            TEXT("text-anchor=\"end\" fill=\"%s\" stroke=\"#fff\" stroke-width=\"4\" paint-order=\"stroke\"",
+                 colour),
+            mark->text, 8);
+        fputs("</g>\n", out);
+    }
+}
+
+void draw_history(FILE *out, history_chart *chart) {
+    axes frame = {.height = HISTORY_HEIGHT};
+    for (size_t i = 0; i < chart->count; i++)
+        frame.y_high = MAX(frame.y_high, top_of(chart->speeds[i]) / 1e9);
+    begin_image(out, chart->title, TITLE_HEIGHT + HISTORY_HEIGHT + 44);
+    draw_y_axis(out, &frame);
+    draw_runs(out, chart, &frame);
+    draw_marks(out, chart, &frame);
+    for (int line = 0; line < 2; line++) {
+        double y = y_at(&frame, 0) + 16 + 14 * line;
+        draw_text(out, 36, y, "", chart->ends[0][line], 24);
+        draw_text(out, WIDTH - 12, y, "text-anchor=\"end\"", chart->ends[1][line], 24);
+    }
+    fputs("</svg>\n", out);
+    free(chart->marks);
 }

@@ -1,4 +1,5 @@
-/* Drawing SVG. Values are in GB/s. Each call writes one image, and frees its chart's arrays. */
+/* Drawing SVG. Speeds are given in bytes a second, and drawn in GB/s. Each call writes one image, and frees
+ * its chart's arrays. */
 #pragma once
 
 #include "analysis/statistics.h"
@@ -10,12 +11,15 @@ typedef enum {
     COLOUR_BACKEND,
     COLOUR_PEER,
     COLOUR_CEILING,
-    COLOUR_COLD
+    COLOUR_COLD,
+    COLOUR_USER
 } chart_colour;
 
 typedef struct {
     const char *label;
     interval value;
+    const double *samples;
+    size_t sample_count;
     chart_colour colour;
     bool starts_cluster;
 } chart_bar;
@@ -47,3 +51,22 @@ typedef struct {
 
 void chart_add_point(line_chart *chart, const char *line, double x, double y);
 void draw_lines(FILE *out, line_chart *chart);
+
+typedef struct {
+    size_t at; /* it stands before this run */
+    const char *text;
+    const char *hint; /* shows on hovering */
+    bool is_bad;
+} chart_mark;
+
+/* One speed for each of at least two runs, evenly spaced. */
+typedef struct {
+    const char *title;
+    const interval *speeds;
+    size_t count;
+    const char *ends[2][2]; /* two lines under the first run, and two under the last */
+    chart_mark *marks;
+    size_t mark_count;
+} history_chart;
+
+void draw_history(FILE *out, history_chart *chart);

@@ -18,11 +18,15 @@ static void begin(FILE *out, const char *title) {
         "padding:8px 16px 48px}\n"
         "p,summary{overflow-wrap:anywhere}h2{margin:1.6em 0 .4em}summary{cursor:pointer;padding:2px 0}\n"
         "h2:first-of-type+p{font-size:18px;border-left:4px solid #1b66c9;background:#eef4fc;padding:10px 14px}\n"
-        ".scroll{overflow-x:auto}table{border-collapse:collapse;font-variant-numeric:tabular-nums}\n"
+        /* A shadow at the right edge shows that there is more, until the white layer scrolls over it. */
+        ".scroll{overflow-x:auto;margin-bottom:16px;background:linear-gradient(#fff,#fff) right/16px 100% no-repeat local,"
+        "linear-gradient(to left,#0005,#0000) right/16px 100% no-repeat scroll}\n"
+        "table{border-collapse:collapse;font-variant-numeric:tabular-nums}\n"
         "th,td{padding:3px 12px;text-align:right;white-space:nowrap;border-bottom:1px solid #dfe3ea}\n"
         "th:first-child,td:first-child{text-align:left;padding-left:0}\n"
         "svg{width:100%;max-width:420px;height:auto;margin:0 16px 20px 0;vertical-align:top}\n"
-        "@media(max-width:480px){svg{margin-right:0}}\n"
+        "@media(max-width:480px){svg{margin-right:0}h1{font-size:24px}h2{font-size:19px}table{font-size:13px}"
+        "th,td{padding:3px 6px}}\n"
         "</style>",
         out);
     put_element(out, "title", title);

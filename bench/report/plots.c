@@ -10,10 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define FOR_EACH_GROUP(group, content)                                                                       \
-    for (const row_group *(group) = (content)->all.groups;                                                   \
-         (group) < (content)->all.groups + (content)->all.count; (group)++)
-
 /* A heading that is written only if something comes under it. */
 typedef struct {
     const report *content;
@@ -35,13 +31,9 @@ static chart_bar *add_bar(bar_chart *chart, const char *label, const result_row 
     static const chart_colour colours[] = {[ROLE_BACKEND] = COLOUR_BACKEND,
                                            [ROLE_PEER] = COLOUR_PEER,
                                            [ROLE_CEILING] = COLOUR_CEILING,
-                                           [ROLE_USER] = COLOUR_PEER};
-    interval rate = typical_value(row->rates, row->count, 0.95);
+                                           [ROLE_USER] = COLOUR_USER};
     chart_bar *bar = APPEND(chart->bars, chart->count);
-    *bar = (chart_bar){label,
-                       {row->median / 1e9, rate.low / 1e9, MAX(rate.high, row->median) / 1e9},
-                       colours[row->role],
-                       false};
+    *bar = (chart_bar){label, speed_of_row(row), row->rates, row->count, colours[row->role], false};
     return bar;
 }
 
@@ -50,7 +42,7 @@ static void plot_bars(section place) {
         bar_chart chart = {.title = full_title(place.content, group)};
         for (size_t i = 0; i < group->count; i++)
             if (group->rows[i]->count)
-                add_bar(&chart, kept(row_label(group->rows[i])), group->rows[i]);
+                add_bar(&chart, full_label(group->rows[i]), group->rows[i]);
         if (chart.count)
             draw_bars(enter(&place), &chart);
     }
@@ -80,11 +72,11 @@ static void plot_record_lengths(section *place, const run_results *run) {
         double size = mean_record_size(group->dataset);
         has_slope |= chart.point_count && (size > 1.5 * chart.points[0].x || chart.points[0].x > 1.5 * size);
         chart_add_point(&chart, group->default_row ? "auto" : "best backend", size,
-                        (group->default_row ? group->default_row : group->fastest)->median / 1e9);
+                        (group->default_row ? group->default_row : group->fastest)->median);
         if (group->best_peer)
-            chart_add_point(&chart, "best peer", size, group->best_peer->median / 1e9);
+            chart_add_point(&chart, "best peer", size, group->best_peer->median);
         if (group->ceiling)
-            chart_add_point(&chart, "ceiling", size, group->ceiling->median / 1e9);
+            chart_add_point(&chart, "ceiling", size, group->ceiling->median);
     }
     finish_lines(place, &chart, has_slope);
 }
@@ -98,7 +90,7 @@ static void plot_threads(section place) {
             if (!row->count || row->interface != INTERFACE_JOB)
                 continue;
             has_slope |= chart.point_count && row->threads != chart.points[0].x;
-            chart_add_point(&chart, row->subject, row->threads, row->median / 1e9);
+            chart_add_point(&chart, row->subject, row->threads, row->median);
         }
         finish_lines(&place, &chart, has_slope);
     }
@@ -135,7 +127,8 @@ static void plot_warm_and_cold(section place) {
 void plot_sections(const report *content, const page_format *format) {
     plot_bars((section){
         content, format, "Backends, peers and ceilings",
-        "Median GB/s: backends in blue, peers in orange, ceilings in grey. The black line is the 95% interval."});
+        "Each bar is a median in GB/s. Backends are blue, your own programs green, peers orange and ceilings grey. "
+        "The black line is the 95% interval, and the dots under a bar are its samples."});
     section lengths = {content, format, "Throughput against record length",
                        "GB/s with a warm cache; each point is a dataset."};
     for (size_t i = 0; i < content->run_count; i++)

@@ -4,12 +4,15 @@
 #include "analysis/advice.h"
 #include "common/memory.h"
 #include "report/figures.h"
+#include "report/history_section.h"
 #include "report/plots.h"
 #include "report/texts.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define MOST_SAMPLES_LISTED 30
 
 static bool counts_for_advice(const row_group *group, const run_results *run, bool cold) {
     return group->run == run && group->cold == cold && group->fastest && !group->in_jvm &&
@@ -28,8 +31,7 @@ static const result_row *like_row(const row_group *group, const result_row *mode
 static double mean_rate(const report *content, const run_results *run, const result_row *model) {
     double log_sum = 0;
     double groups = 0;
-    for (const row_group *group = content->all.groups; group < content->all.groups + content->all.count;
-         group++) {
+    FOR_EACH_GROUP (group, content) {
         if (!counts_for_advice(group, run, model->cold))
             continue;
         const result_row *row = like_row(group, model);
@@ -47,8 +49,7 @@ static interval lead_over(const report *content, const run_results *run, const r
     size_t count = faster->count;
     double *logs = checked(calloc(count, sizeof *logs));
     double groups = 0;
-    for (const row_group *group = content->all.groups; group < content->all.groups + content->all.count;
-         group++) {
+    FOR_EACH_GROUP (group, content) {
         if (!counts_for_advice(group, run, faster->cold))
             continue;
         const result_row *a = like_row(group, faster);
@@ -81,17 +82,17 @@ static const char *advice(const report *content, const row_group *first) {
     const result_row *row = best[choice];
     const char *threads =
         row->threads > 1 && !strstr(row->subject, "threads=") ? TEXT(",threads=%u", row->threads) : "";
-    const char *reason = choice    ? "and no backend is clearly faster"
-                         : best[1] ? TEXT("%.2fx the default", rate[0] / rate[1])
-                                   : "the fastest that was timed";
-    return TEXT("With a %s cache, deploy %s%s: %.2f GB/s as the geometric mean over the datasets, %s.", state,
-                row->subject, threads, rate[choice] / 1e9, reason);
+    const char *reason = choice    ? "No other backend was shown to be faster."
+                         : best[1] ? TEXT("That is %.2f times as fast as the default.", rate[0] / rate[1])
+                                   : "It is the fastest that was timed.";
+    return TEXT(
+        "With a %s cache, deploy %s%s. The geometric mean of its speeds on the datasets is %.2f GB/s. %s",
+        state, row->subject, threads, rate[choice] / 1e9, reason);
 }
 
 static void write_advice(const report *content, const page_format *format, const run_results *run,
                          bool cold) {
-    for (const row_group *group = content->all.groups; group < content->all.groups + content->all.count;
-         group++) {
+    FOR_EACH_GROUP (group, content) {
         if (!counts_for_advice(group, run, cold))
             continue;
         const char *text = advice(content, group);
@@ -114,14 +115,22 @@ static void write_recommendation(const report *content, const page_format *forma
                       "To tune buffers and threads for your own files, run splitscan-bench pick on them.");
 }
 
+static bool has_backends(const report *content) {
+    FOR_EACH_GROUP (group, content)
+        if (group->fastest)
+            return true;
+    return false;
+}
+
 static void write_summary(const report *content, const page_format *format) {
+    if (!has_backends(content))
+        return;
     format->heading(content->out, "Summary");
     format->table_row(content->out,
                       (const char *[]){"dataset", "B a record", "backend", "GB/s", "M rec/s", "best peer",
                                        "x peer", "of ceiling", NULL},
                       true);
-    for (const row_group *group = content->all.groups; group < content->all.groups + content->all.count;
-         group++) {
+    FOR_EACH_GROUP (group, content) {
         const result_row *row = group->default_row && !group->cold ? group->default_row : group->fastest;
         if (!row)
             continue;
@@ -129,12 +138,45 @@ static void write_summary(const report *content, const page_format *format) {
         format->table_row(
             content->out,
             (const char *[]){full_title(content, group), TEXT("%.0f", mean_record_size(group->dataset)),
-                             kept(row_label(row)), figures.text[FIGURE_RATE], figures.text[FIGURE_RECORDS],
+                             full_label(row), figures.text[FIGURE_RATE], figures.text[FIGURE_RECORDS],
                              group->best_peer ? group->best_peer->subject + strlen(PEER_PREFIX) : "",
                              figures.text[FIGURE_PEER], figures.text[FIGURE_CEILING], NULL},
             false);
     }
     format->table_end(content->out);
+}
+
+static void write_user_row(const report *content, const page_format *format, const row_group *group,
+                           const result_row *row) {
+    row_figures figures = figures_of(group, row);
+    bool compares = row->count && group->default_row;
+    format->table_row(content->out,
+                      (const char *[]){TEXT("%s: %s", full_title(content, group), row->subject),
+                                       figures.text[row->count ? FIGURE_RATE : FIGURE_TIME],
+                                       figures.text[FIGURE_CPU], figures.text[FIGURE_MEMORY],
+                                       compares ? TEXT("%.2f", row->median / group->default_row->median) : "",
+                                       row->interface == INTERFACE_READER ? "reader" : "command", NULL},
+                      false);
+}
+
+static void write_user_programs(const report *content, const page_format *format) {
+    size_t written = 0;
+    FOR_EACH_GROUP (group, content) {
+        for (size_t i = 0; i < group->count; i++) {
+            if (group->rows[i]->role != ROLE_USER)
+                continue;
+            if (!written) {
+                format->heading(content->out, "Your readers and commands");
+                format->table_row(
+                    content->out,
+                    (const char *[]){"row", "GB/s", "CPU s/GB", "peak MiB", "x auto", "kind", NULL}, true);
+            }
+            write_user_row(content, format, group, group->rows[i]);
+            written++;
+        }
+    }
+    if (written)
+        format->table_end(content->out);
 }
 
 /* Rows that at least two runs have, with a column for each run. */
@@ -171,14 +213,23 @@ static void write_side_by_side(const report *content, const page_format *format)
     free(cells);
 }
 
+static const char *samples_text(const result_row *row) {
+    const char *text = "";
+    for (size_t i = 0; i < MIN(row->count, MOST_SAMPLES_LISTED); i++)
+        text = TEXT("%s%s%.3g", text, i ? " " : "", row->rates[i] / 1e9);
+    return row->count > MOST_SAMPLES_LISTED ? TEXT("%s and %zu more", text, row->count - MOST_SAMPLES_LISTED)
+                                            : text;
+}
+
 static void write_group(const report *content, const page_format *format, const row_group *group) {
-    const char *cells[FIGURE_COLUMNS + 2] = {"backend"};
+    const char *cells[FIGURE_COLUMNS + 3] = {"row", [FIGURE_COLUMNS + 1] = "samples, GB/s"};
     memcpy(cells + 1, figure_headings, sizeof figure_headings);
     format->fold_begin(content->out, full_title(content, group));
     format->table_row(content->out, cells, true);
     for (size_t i = 0; i < group->count; i++) {
         row_figures figures = figures_of(group, group->rows[i]);
-        cells[0] = kept(row_label(group->rows[i]));
+        cells[0] = full_label(group->rows[i]);
+        cells[FIGURE_COLUMNS + 1] = samples_text(group->rows[i]);
         for (size_t column = 0; column < FIGURE_COLUMNS; column++)
             cells[column + 1] = figures.text[column];
         if (group->rows[i]->count)
@@ -192,15 +243,23 @@ static void write_group(const report *content, const page_format *format, const 
     format->fold_end(content->out);
 }
 
+static const char *run_titles(const run_results *runs, size_t count) {
+    const char *titles = run_title(runs);
+    for (size_t i = 1; i < count; i++)
+        titles = TEXT("%s; %s", titles, run_title(&runs[i]));
+    return titles;
+}
+
 static void write_machines(const report *content, const page_format *format) {
     format->heading(content->out, "Machine");
     for (const run_results *run = content->runs; run < content->runs + content->run_count; run++) {
         if (run > content->runs && json_equal(run->machine, run[-1].machine))
             continue;
-        const char *labels = run->label;
-        for (const run_results *same = run + 1;
-             same < content->runs + content->run_count && json_equal(same->machine, run->machine); same++)
-            labels = TEXT("%s, %s", labels, same->label);
+        size_t alike = 1;
+        while (run + alike < content->runs + content->run_count &&
+               json_equal(run[alike].machine, run->machine))
+            alike++;
+        const char *labels = run_titles(run, alike);
         format->paragraph(content->out,
                           TEXT("%s: %s; %lld CPUs; %s; %s. Splitscan %s, built by %s (%s) with %s.", labels,
                                machine_fact(run, "cpu"),
@@ -213,8 +272,15 @@ static void write_machines(const report *content, const page_format *format) {
 
 void write_page(const report *content, const page_format *format) {
     format->begin(content->out, "Splitscan benchmark");
+    if (content->run_count < content->past.run_count)
+        format->paragraph(
+            content->out,
+            TEXT("This report is made of %zu runs. Apart from the history, it shows only the latest: %s.",
+                 content->past.run_count, run_titles(content->runs, content->run_count)));
     write_recommendation(content, format);
+    write_history(content, format);
     write_summary(content, format);
+    write_user_programs(content, format);
     if (format->has_charts)
         plot_sections(content, format);
     write_side_by_side(content, format);
@@ -222,5 +288,6 @@ void write_page(const report *content, const page_format *format) {
     for (size_t i = 0; i < content->all.count; i++)
         write_group(content, format, &content->all.groups[i]);
     write_machines(content, format);
+    write_run_list(content, format);
     format->end(content->out);
 }
