@@ -1,6 +1,6 @@
 # The engine. It finds its plug-ins through the tables of plugin/registry.h, which the final link supplies.
 add_library(splitscan_core OBJECT
-  support/braces.c support/cpus.c support/error.c support/memory.c support/process_lock.c
+  support/braces.c support/budget.c support/cpus.c support/error.c support/memory.c support/process_lock.c
   support/sizes.c support/version.c support/work_queue.c
   plugin/backend.c plugin/codec.c plugin/cursor.c plugin/delimiter.c plugin/options.c plugin/registry.c
   plan/described.c plan/entries.c plan/file_facts.c plan/globs.c plan/listing.c plan/path_list.c plan/plan.c plan/walk.c

@@ -155,6 +155,8 @@ TEST(blocks_of_full_size) {
     splitscan_options options = options_with("auto", NO_DELIMITER);
     options.max_split_size = 50 * KIB;
     check_job(content, options);
+    options.memory_budget = 1;
+    check_job(content, options);
     text found = {0};
     text expected = {0};
     splitscan_error error;

@@ -98,7 +98,7 @@ static void read_bombs(void) {
     assert_int_equal(count_records("long.zst", NO_DELIMITER), 1000);
     assert_peak_memory_below(64 * MIB);
     assert_int_equal(count_records("bomb.bz2", LITERAL("\0")), GIB);
-    assert_peak_memory_below(600 * MIB); /* a few blocks of 46 MB for each thread */
+    assert_peak_memory_below(200 * MIB); /* the budget, and a block of 46 MB */
 }
 
 TEST(a_compressed_bomb_streams) {
@@ -124,6 +124,58 @@ TEST(a_run_of_1_gib_and_near_misses_of_the_longest_delimiter) {
     assert_int_equal(in_child(read_runs), 0);
 }
 
-RUN_TESTS(CASE(a_record_of_4_gib), CASE(a_compressed_bomb_streams),
-          CASE(a_run_of_1_gib_and_near_misses_of_the_longest_delimiter), CASE(offsets_beyond_4_gib),
-          CASE(the_longest_record_is_one_byte_short_of_2_gib))
+/* Like cat, it reads every byte, and waits for its turn while it holds a batch. */
+static bool read_in_turn(splitscan_worker *worker, const splitscan_batch *batch) {
+    splitscan_record last = splitscan_batch_record(batch, batch->count - 1);
+    return splitscan_wait_turn(worker) && !memchr(last.data, '?', last.length) && count_batch(worker, batch);
+}
+
+static const char *input;
+static uint64_t expected_records;
+
+static void read_on_many_threads(void) {
+    splitscan_options options = options_with(backend, NO_DELIMITER);
+    options.threads = 16;
+    options.memory_budget = 16 * MIB;
+    uint64_t records = 0;
+    splitscan_plan *plan = splitscan_plan_paths(&input, 1, &options, &error);
+    splitscan_run(plan, &(splitscan_job){&records, .on_batch = read_in_turn, .ordered = true}, &options, NULL,
+                  &error);
+    assert_ok(&error);
+    assert_int_equal(records, expected_records);
+    /* The budget, 40 MB for the earliest task, and a few for each thread. */
+    assert_peak_memory_below(200 * MIB);
+}
+
+TEST(a_job_keeps_to_its_budget) {
+    shell(
+        "truncate -s 40000000 one && echo >>one && mkdir bz2 xz && bzip2 <one >a.bz2 && xz --lzma2=preset=0,dict=32M <one >a.xz && "
+        "for i in $(seq 16); do for t in bz2 xz; do cp a.$t $t/$i.$t; truncate -s 70K $t/$i.$t; done; "
+        "echo | dd of=long bs=40000000 seek=$i status=none; done");
+    const char *cases[][2] = {{"long", "read+memchr"}, {"bz2", "auto"}, {"xz", "auto"}};
+    expected_records = 16;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        input = cases[i][0];
+        backend = cases[i][1];
+        assert_int_equal(in_child(read_on_many_threads), 0);
+    }
+}
+
+static void read_long_records_through_a_mapping(void) {
+    splitscan_options options = options_with("mmap", NO_DELIMITER);
+    splitscan_reader *reader = splitscan_open("long", &options, &error);
+    splitscan_iterator records = splitscan_iterate(reader, &error);
+    for (splitscan_record record; splitscan_next(&records, &record);)
+        assert_null(memchr(record.data, '?', record.length));
+    assert_ok(&error);
+    assert_peak_memory_below(100 * MIB);
+}
+
+TEST(a_mapping_lets_go_of_long_records) {
+    shell("rm -f long; for i in $(seq 12); do echo | dd of=long bs=40000000 seek=$i status=none; done");
+    assert_int_equal(in_child(read_long_records_through_a_mapping), 0);
+}
+
+RUN_TESTS(CASE(a_job_keeps_to_its_budget), CASE(a_mapping_lets_go_of_long_records), CASE(a_record_of_4_gib),
+          CASE(a_compressed_bomb_streams), CASE(a_run_of_1_gib_and_near_misses_of_the_longest_delimiter),
+          CASE(offsets_beyond_4_gib), CASE(the_longest_record_is_one_byte_short_of_2_gib))

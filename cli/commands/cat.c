@@ -11,7 +11,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#define BUFFER_SIZE (4 * MIB)
+/* Room for a whole task of 1 MiB, with its fields. */
+#define BUFFER_SIZE (2 * MIB)
 /* Once it is a worker's turn, it writes while the bytes are still in its cache. */
 #define WRITE_SIZE (128 * KIB)
 

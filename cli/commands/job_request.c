@@ -11,7 +11,8 @@
 enum {
     OPTION_BACKEND = 0x800,
     OPTION_SPLIT,
-    OPTION_KEEP_GOING
+    OPTION_KEEP_GOING,
+    OPTION_MEMORY
 };
 
 static atomic_bool has_failures;
@@ -43,6 +44,8 @@ static error_t parse_job_option(int key, char *argument, struct argp_state *stat
     } else if (key == OPTION_SPLIT) {
         request->split = parse_size("--split", argument, 0, INT64_MAX);
         request->one_split = true;
+    } else if (key == OPTION_MEMORY) {
+        request->inputs.options.memory_budget = parse_size("--memory", argument, 1, UINT64_MAX);
     } else if (key == OPTION_KEEP_GOING) {
         request->keeps_going = true;
         request->inputs.options.on_failure = name_and_go_on;
@@ -60,6 +63,9 @@ static const struct argp_option job_options[] = {
      .doc = "See `splitscan backends` (default: $SPLITSCAN_BACKEND, else auto)"},
     {"threads", 'j', "N", .doc = "Default: the CPUs that the process may use"},
     {"split", OPTION_SPLIT, "N", .doc = "Only this split, counted from 0"},
+    {"memory", OPTION_MEMORY, "SIZE",
+     .doc =
+         "For long records and large decoders, over all threads (default: 128M, or 8M for each thread if that is more)"},
     {"keep-going", OPTION_KEEP_GOING, .doc = "Name each file that fails, read the rest, and exit with 1"},
     {0},
 };

@@ -116,8 +116,11 @@ typedef struct splitscan_options {
     const char
         *encoding;  /* NULL: bytes as they are. Converts text without a byte order mark, by iconv's name */
     bool never_map; /* false. Keeps "auto" from mapping files, and so from touching SIGBUS */
+    /* For jobs: bytes for long records and large decoders, over all threads. A thread waits for room, unless
+     * it has the earliest task. 0: 128 MiB, or 8 MiB for each thread if that is more. */
+    uint64_t memory_budget;
 
-    uint64_t reserved[13]; /* zero: room for later options */
+    uint64_t reserved[12]; /* zero: room for later options */
 } splitscan_options;
 
 splitscan_options splitscan_default_options(void);

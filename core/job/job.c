@@ -9,6 +9,8 @@
 #define NO_TASK SIZE_MAX
 /* A step scans at most 16 KiB, so this is every few megabytes. */
 #define STEPS_PER_REPORT 256
+#define SMALLEST_DEFAULT_BUDGET (128 * MIB)
+#define DEFAULT_BUDGET_PER_THREAD (8 * MIB)
 #define CACHE_LINE ((size_t)128)
 
 typedef struct job_run job_run;
@@ -18,16 +20,15 @@ typedef struct {
     job_run *run;
     pthread_t thread;
     splitscan_reader *reader;
-    queue_member *member;
-    size_t task;             /* its number */
-    atomic_bool is_earliest; /* every task before its own has ended */
-    atomic_bool must_stop;
+    job_thread *shared;          /* which its reader sees too */
+    size_t task;                 /* its number */
     splitscan_progress reported; /* of that task */
 } job_worker;
 
 struct job_run {
     const splitscan_job *job;
     work_queue queue;
+    memory_budget budget;
     job_worker *workers;
     size_t worker_count;
 
@@ -46,11 +47,11 @@ struct job_run {
 static void stop_job(job_worker *worker, const splitscan_error *error) {
     job_run *run = worker->run;
     pthread_mutex_lock(&run->lock);
-    if (!worker->must_stop) {
+    if (!worker->shared->must_stop) {
         *run->error = *error;
         for (size_t i = 0; i < run->worker_count; i++)
             if (!run->job->ordered || run->workers[i].task >= worker->task)
-                run->workers[i].must_stop = true;
+                run->workers[i].shared->must_stop = true;
     }
     pthread_mutex_unlock(&run->lock);
 }
@@ -69,14 +70,14 @@ static bool report_progress(job_worker *worker) {
 
 static bool has_turn_or_must_stop(void *context) {
     const job_worker *worker = context;
-    return worker->is_earliest || worker->must_stop;
+    return worker->shared->is_earliest || worker->shared->must_stop;
 }
 
 bool splitscan_wait_turn(splitscan_worker *public) {
     job_worker *worker = (job_worker *)public;
     if (!has_turn_or_must_stop(worker))
-        queue_work_until(worker->member, has_turn_or_must_stop, worker);
-    return !worker->must_stop;
+        queue_work_until(&worker->shared->member, has_turn_or_must_stop, worker);
+    return !worker->shared->must_stop;
 }
 
 /* False if a callback cancelled the job, or it was stopped. It goes by steps, not by batches, so that it also
@@ -87,7 +88,7 @@ static bool deliver_batches(job_worker *worker, splitscan_error *error) {
         const splitscan_batch *batch = reader_step(worker->reader, error);
         if (!batch)
             return true;
-        if (worker->must_stop || (batch->count && !job->on_batch(&worker->public, batch)))
+        if (worker->shared->must_stop || (batch->count && !job->on_batch(&worker->public, batch)))
             return false;
         if (steps % STEPS_PER_REPORT == 0 && !report_progress(worker))
             return false;
@@ -113,7 +114,7 @@ static bool read_part(job_worker *worker, plan_part part, splitscan_error *error
 /* Several tasks may fail on one file. It is named once. */
 static bool goes_on_after(job_worker *worker, const splitscan_error *error) {
     const splitscan_job *job = worker->run->job;
-    if (!job->on_failure || worker->must_stop)
+    if (!job->on_failure || worker->shared->must_stop)
         return false;
     shared_file *file = reader_shared_file(worker->reader);
     bool is_named = file && atomic_exchange(&file->has_failed, true);
@@ -140,7 +141,7 @@ static void mark_earliest(job_run *run) {
     for (size_t i = 1; i < run->worker_count; i++)
         if (run->workers[i].task < earliest->task)
             earliest = &run->workers[i];
-    earliest->is_earliest = earliest->task != NO_TASK;
+    earliest->shared->is_earliest = earliest->task != NO_TASK;
 }
 
 /* Ends the worker's task, if it has one, and gives it the next. False when there is none. */
@@ -150,7 +151,7 @@ static bool change_task(job_worker *worker, plan_part *task) {
     bool had_task = worker->task != NO_TASK;
     bool has_task = !run->error->status && tasks_next(&run->tasks, worker->reader, task);
     worker->task = has_task ? run->tasks_started++ : NO_TASK;
-    worker->is_earliest = false;
+    worker->shared->is_earliest = false;
     run->tasks_running += (size_t)(has_task - had_task);
     mark_earliest(run);
     pthread_mutex_unlock(&run->lock);
@@ -165,9 +166,11 @@ static bool all_tasks_ended(void *run) {
 static void *work(void *argument) {
     job_worker *worker = argument;
     queue_join(&worker->run->queue);
-    for (plan_part task; change_task(worker, &task); task_release(&task))
+    for (plan_part task; change_task(worker, &task); task_release(&task)) {
         run_task(worker, task);
-    queue_work_until(worker->member, all_tasks_ended, worker->run);
+        reader_stop(worker->reader);
+    }
+    queue_work_until(&worker->shared->member, all_tasks_ended, worker->run);
     return NULL;
 }
 
@@ -183,7 +186,9 @@ static bool add_worker(job_run *run, const splitscan_options *options) {
     worker->reader = splitscan_reader_new(options, run->error);
     if (!worker->reader)
         return false;
-    worker->member = reader_join_queue(worker->reader, &run->queue);
+    worker->shared = reader_thread(worker->reader);
+    worker->shared->member.queue = &run->queue;
+    worker->shared->budget = &run->budget;
     return true;
 }
 
@@ -225,8 +230,11 @@ splitscan_status splitscan_run(const splitscan_plan *plan, const splitscan_job *
     bool ready = options_take(options, &chosen, error) && check_job(job, error) &&
                  tasks_init(&run.tasks, plan, job, &chosen, error) && add_workers(&run, &chosen);
     run.progress.bytes_total = run.tasks.total_bytes;
-    if (ready)
+    if (ready) {
+        size_t usual = MAX(SMALLEST_DEFAULT_BUDGET, run.worker_count * DEFAULT_BUDGET_PER_THREAD);
+        run.budget.limit = chosen.memory_budget ? chosen.memory_budget : usual;
         run_workers(&run);
+    }
     for (size_t i = 0; i < run.worker_count; i++) {
         splitscan_close(run.workers[i].reader);
         free(run.workers[i].public.state);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "plugin/cursor.h"
-#include "support/work_queue.h"
 
 #include <iconv.h>
 
@@ -17,7 +16,8 @@ typedef struct {
     byte_cursor *compressed; /* holds the head of the file, or stands at `start` */
     int64_t start;           /* of the split; the text's position 0 is the first block from there on */
     int64_t likely_end;
-    queue_member *member; /* for sharing work among the threads of a job */
+    job_thread *thread;  /* for sharing work and memory with the other threads of a job */
+    memory_claim *claim; /* for a large decoder, which is then not kept for the next input */
 } codec_input;
 
 typedef struct {

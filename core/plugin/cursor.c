@@ -1,5 +1,7 @@
-#include "plugin/cursor.h"
+/* Moving the view between windows and the carry. */
+#include "cursor.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* A straddling record usually ends early in the next window, so that window joins the carry in steps that
@@ -15,12 +17,26 @@ bool cursor_seek(byte_cursor *cursor, int64_t position, splitscan_error *error) 
                             .start = position,
                             .end = position,
                             .window_start = position,
-                            .carry = cursor->carry};
+                            .carry = cursor->carry,
+                            .claim = cursor->claim};
     return true;
 }
 
 static int64_t window_end(const byte_cursor *cursor) {
     return cursor->window_start + (int64_t)cursor->window.length;
+}
+
+void cursor_trim(byte_cursor *cursor) {
+    if (!cursor->claim.size)
+        return;
+    free(cursor->carry.data);
+    cursor->carry = (buffer){0};
+    claim_release(&cursor->claim);
+}
+
+static bool reserve_carry(byte_cursor *cursor, size_t size, splitscan_error *error) {
+    return (size <= UNCLAIMED_SIZE || claim_raise(&cursor->claim, roundup(size, MIB), error)) &&
+           buffer_reserve(&cursor->carry, size, error);
 }
 
 static bool carry_from(byte_cursor *cursor, int64_t keep, splitscan_error *error) {
@@ -29,7 +45,7 @@ static bool carry_from(byte_cursor *cursor, int64_t keep, splitscan_error *error
     /* Moving only when that frees as much as it moves keeps the cost linear. */
     if (carried && (size_t)(keep - cursor->start) < kept)
         return true;
-    if (!carried && !buffer_reserve(&cursor->carry, kept + SMALLEST_STEP, error))
+    if (!carried && !reserve_carry(cursor, kept + SMALLEST_STEP, error))
         return false;
     memmove(cursor->carry.data, cursor_at(cursor, keep), kept);
     cursor->data = cursor->carry.data;
@@ -51,7 +67,7 @@ static bool append_to_carry(byte_cursor *cursor, int64_t keep, splitscan_error *
     size_t step = MIN(MAX((size_t)(cursor->end - keep), SMALLEST_STEP), LARGEST_STEP);
     step = MIN(step, (size_t)(window_end(cursor) - cursor->end));
     size_t held = (size_t)(cursor->end - cursor->start);
-    if (!buffer_reserve(&cursor->carry, held + step, error))
+    if (!reserve_carry(cursor, held + step, error))
         return false;
     memcpy(cursor->carry.data + held, cursor->window.data + (cursor->end - cursor->window_start), step);
     cursor->data = cursor->carry.data;

@@ -22,9 +22,10 @@ static bool create_source(const text_pipeline *pipeline, source_slot *slot, spli
 bool pipeline_init(text_pipeline *pipeline, const splitscan_options *options, splitscan_error *error) {
     pipeline->plain = (source_slot){"read", &read_source, NULL};
     pipeline->memory = (source_slot){"memory", &memory_source, NULL};
+    pipeline->stored.claim.owner = &pipeline->thread;
     pipeline->never_map = options->never_map;
     if (!backend_choose(options, &pipeline->backend, error) ||
-        !stages_init(&pipeline->stages, options, &pipeline->member, error))
+        !stages_init(&pipeline->stages, options, &pipeline->thread, error))
         return false;
     pipeline->chosen = (source_slot){pipeline->backend.source->name, pipeline->backend.source->type, NULL};
     return create_source(pipeline, &pipeline->chosen, error);
@@ -42,7 +43,7 @@ void pipeline_destroy(text_pipeline *pipeline) {
     destroy_stream(&pipeline->chosen.stream);
     destroy_stream(&pipeline->plain.stream);
     destroy_stream(&pipeline->memory.stream);
-    free_huge_pages(pipeline->member.scratch.data, pipeline->member.scratch.capacity);
+    free_huge_pages(pipeline->thread.member.scratch.data, pipeline->thread.member.scratch.capacity);
     free(pipeline->stored.carry.data);
 }
 
@@ -56,6 +57,7 @@ void pipeline_disconnect(text_pipeline *pipeline) {
     stages_disconnect(&pipeline->stages);
     pipeline->is_empty = false;
     detach_source(pipeline);
+    cursor_trim(&pipeline->stored);
     input_close(&pipeline->input);
 }
 

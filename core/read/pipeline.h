@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     backend_choice backend;
     bool never_map;
-    queue_member member;
+    job_thread thread;
 
     byte_input input;
     source_slot chosen; /* the backend's own, for regular files */

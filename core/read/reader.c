@@ -88,9 +88,12 @@ splitscan_status splitscan_backend_probe(const splitscan_options *options, split
     return error->status;
 }
 
-queue_member *reader_join_queue(splitscan_reader *reader, work_queue *queue) {
-    reader->pipeline.member.queue = queue;
-    return &reader->pipeline.member;
+job_thread *reader_thread(splitscan_reader *reader) {
+    return &reader->pipeline.thread;
+}
+
+void reader_stop(splitscan_reader *reader) {
+    pipeline_disconnect(&reader->pipeline);
 }
 
 static void reset(splitscan_reader *reader, splitscan_error *error) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "shared_file.h"
-#include "support/work_queue.h"
+#include "support/budget.h"
 
 /* The ranges [first, last] of a plan. The first may start late and the last may end early. */
 typedef struct {
@@ -15,7 +15,8 @@ typedef struct {
     shared_file *last_file;
 } plan_part;
 
-queue_member *reader_join_queue(splitscan_reader *reader, work_queue *queue);
+/* For the job to fill in. */
+job_thread *reader_thread(splitscan_reader *reader);
 
 /* What this reader's options make of a file: whether it is plain text, and whether a range that starts at
  * `position` would find its first record at little cost. Both say no if they cannot read it. */
@@ -26,6 +27,8 @@ splitscan_status reader_start_part(splitscan_reader *reader, const splitscan_pla
                                    splitscan_error *error);
 /* As splitscan_read(), but it returns after a little work, with a batch whose count may be 0. */
 const splitscan_batch *reader_step(splitscan_reader *reader, splitscan_error *error);
+/* Lets go of the input and of all claims. Only a start may follow. */
+void reader_stop(splitscan_reader *reader);
 /* As splitscan_confirm(). */
 bool reader_confirm(splitscan_reader *reader);
 

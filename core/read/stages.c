@@ -5,9 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool stages_init(stage_list *list, const splitscan_options *options, queue_member *member,
+bool stages_init(stage_list *list, const splitscan_options *options, job_thread *thread,
                  splitscan_error *error) {
-    list->member = member;
+    list->thread = thread;
+    for (size_t i = 0; i < MAX_STAGES; i++)
+        list->stages[i].claim.owner = list->stages[i].output.claim.owner = thread;
     if (!codec_choose(options, &list->codec_option, error))
         return false;
     if (!options->encoding)
@@ -31,6 +33,10 @@ void stages_disconnect(stage_list *list) {
         decoding_stage *stage = &list->stages[list->count - 1];
         if (stage->type->detach)
             stage->type->detach(stage->output.stream);
+        if (stage->claim.size)
+            destroy_decoder(stage);
+        claim_release(&stage->claim);
+        cursor_trim(&stage->output);
     }
 }
 
@@ -64,8 +70,9 @@ bool stages_add(stage_list *list, stream_format format, const stored_range *rang
         stage->output.stream = type->create(error);
     if (!stage->output.stream)
         return false;
-    codec_input input = {format.name, stages_output(list, range->cursor), range->start,
-                         list->count ? UNBOUNDED : range->likely_end, list->member};
+    codec_input input = {format.name,  stages_output(list, range->cursor),
+                         range->start, list->count ? UNBOUNDED : range->likely_end,
+                         list->thread, &stage->claim};
     describe_stage(list, format.name);
     list->count++;
     return type->attach(stage->output.stream, &input, error) && cursor_seek(&stage->output, 0, error);

@@ -10,12 +10,13 @@ typedef struct {
     stream_format format;
     const codec_type *type; /* of the stream behind `output` */
     byte_cursor output;
+    memory_claim claim;
 } decoding_stage;
 
 typedef struct {
     codec_choice codec_option;
     char *encoding_option;
-    queue_member *member;
+    job_thread *thread;
     decoding_stage stages[MAX_STAGES];
     size_t count;          /* in use */
     char description[128]; /* their names, as "zstd+UTF-16" */
@@ -31,7 +32,7 @@ typedef struct {
     const record_delimiter *delimiter;
 } stored_range;
 
-bool stages_init(stage_list *list, const splitscan_options *options, queue_member *member,
+bool stages_init(stage_list *list, const splitscan_options *options, job_thread *thread,
                  splitscan_error *error);
 void stages_destroy(stage_list *list);
 

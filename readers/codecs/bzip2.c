@@ -206,7 +206,7 @@ static bool attach(byte_stream *stream, const codec_input *input, splitscan_erro
     bzip2_stream *self = (bzip2_stream *)stream;
     int64_t end = MIN(input->likely_end, UNBOUNDED / 8);
     self->chain.compressed = input->compressed;
-    self->chain.member = input->member;
+    self->chain.thread = input->thread;
     self->chain.guess_until = 8 * end;
     self->place_count = 0;
     self->decoded = SIZE_MAX;

@@ -1,3 +1,4 @@
+/* Searching bits for markers, and wrapping a block as a stream. */
 #include "bzip2_block.h"
 
 #include <bzlib.h>
@@ -75,24 +76,28 @@ static bool prepare_scratch(buffer *scratch) {
     return scratch->data;
 }
 
-static int decode_all(block_attempt *attempt, bz_stream *stream) {
+static block_outcome decode_all(block_attempt *attempt, bz_stream *stream) {
     splitscan_error error;
     int result = BZ_OK;
-    /* A block gives at most 46 MB, so this ends. */
     while (result == BZ_OK && stream->avail_out == 0) {
+        if (!claim_try(&attempt->claim, USUAL_BLOCK_CLAIM(attempt->stream_size) + attempt->text_length))
+            return BLOCK_OVER_BUDGET;
         if (!buffer_reserve(&attempt->text, attempt->text_length + MIB, &error))
-            return BZ_MEM_ERROR;
+            return BLOCK_OUT_OF_MEMORY;
         stream->next_out = (char *)attempt->text.data + attempt->text_length;
-        stream->avail_out = (unsigned)(attempt->text.capacity - attempt->text_length);
+        stream->avail_out = MIB;
         result = BZ2_bzDecompress(stream);
-        attempt->text_length = attempt->text.capacity - stream->avail_out;
+        attempt->text_length += MIB - stream->avail_out;
     }
-    return result;
+    if (result == BZ_MEM_ERROR)
+        return BLOCK_OUT_OF_MEMORY;
+    return result == BZ_STREAM_END && stream->avail_in == 0 ? BLOCK_DECODED : BLOCK_INVALID;
 }
 
 static void decode(work_item *work, buffer *scratch) {
     block_attempt *attempt = (block_attempt *)work;
     attempt->outcome = BLOCK_OUT_OF_MEMORY;
+    attempt->text_length = 0;
     if (!prepare_scratch(scratch))
         return;
     buffer left = *scratch;
@@ -103,9 +108,7 @@ static void decode(work_item *work, buffer *scratch) {
                         .opaque = &left};
     if (BZ2_bzDecompressInit(&stream, 0, 0) != BZ_OK)
         return;
-    int result = decode_all(attempt, &stream);
-    if (result != BZ_MEM_ERROR)
-        attempt->outcome = result == BZ_STREAM_END && stream.avail_in == 0 ? BLOCK_DECODED : BLOCK_INVALID;
+    attempt->outcome = decode_all(attempt, &stream);
     BZ2_bzDecompressEnd(&stream);
 }
 
@@ -130,7 +133,9 @@ block_attempt *attempt_new(const uint8_t *data, size_t bit, size_t bit_count, sp
 }
 
 void attempt_free(block_attempt *attempt) {
-    if (attempt)
-        free(attempt->text.data);
+    if (!attempt)
+        return;
+    free(attempt->text.data);
+    claim_release(&attempt->claim);
     free(attempt);
 }

@@ -59,7 +59,7 @@ static queued_block *queued(block_chain *chain, size_t index) {
 static void clear_queue(block_chain *chain) {
     while (chain->queue_count) {
         block_attempt *attempt = queued(chain, --chain->queue_count)->attempt;
-        queue_withdraw(chain->member, &attempt->work);
+        queue_withdraw(&chain->thread->member, &attempt->work);
         attempt_free(attempt);
     }
 }
@@ -76,7 +76,8 @@ void chain_stop(block_chain *chain) {
     chain->current = NULL;
 }
 
-/* Queues the block at `start`, guessing that it ends at the first marker from `search_from` on, if any. */
+/* Queues the block at `start`, guessing that it ends at the first marker from `search_from` on. It queues
+ * nothing if there is no such marker, or no room to work ahead. */
 static bool enqueue(block_chain *chain, int64_t start, int64_t search_from, splitscan_error *error) {
     int64_t end;
     if (!search(chain, chain->next, search_from, start + 8 * MAX_BLOCK_BYTES, &end, error))
@@ -87,15 +88,22 @@ static bool enqueue(block_chain *chain, int64_t start, int64_t search_from, spli
                                          (size_t)(end - start), error);
     if (!attempt)
         return false;
+    attempt->claim.owner = chain->thread;
+    size_t size = USUAL_BLOCK_CLAIM(attempt->stream_size);
+    bool is_needed = chain->queue_count == 0;
+    if (is_needed ? !claim_raise(&attempt->claim, size, error) : !claim_try(&attempt->claim, size)) {
+        attempt_free(attempt);
+        return !is_needed;
+    }
     *queued(chain, chain->queue_count++) = (queued_block){attempt, start, end};
-    queue_post(chain->member, &attempt->work);
+    queue_post(&chain->thread->member, &attempt->work);
     return true;
 }
 
 static bool guess_ahead(block_chain *chain, splitscan_error *error) {
     /* An end marker, its checksum, padding and the next stream's header lie between two streams' blocks. */
     const int64_t stream_gap = MARKER_BITS + CHECKSUM_BITS + 8 + 8 * HEADER_BYTES;
-    size_t wanted = queue_share(chain->member);
+    size_t wanted = queue_share(&chain->thread->member);
     for (size_t count = chain->queue_count; count < MIN(wanted, MAX_QUEUED_BLOCKS); count++) {
         int64_t start = queued(chain, count - 1)->end;
         if (!view(chain, chain->next / 8, howmany(start + MARKER_BITS, 8), error))
@@ -114,24 +122,36 @@ static bool guess_ahead(block_chain *chain, splitscan_error *error) {
     return true;
 }
 
+/* What was decoded ahead gives way to the block that is needed now. */
+static bool decode_with_room(block_chain *chain, splitscan_error *error) {
+    clear_queue(chain);
+    if (!claim_raise(&chain->current->claim, LARGEST_BLOCK_CLAIM, error))
+        return false;
+    chain->current->work.run(&chain->current->work, &chain->thread->member.scratch);
+    return true;
+}
+
 /* Makes `current` the block at `next`, and stores where it ends. */
 static bool decode_next(block_chain *chain, int64_t *end, splitscan_error *error) {
     if (chain->queue_count && queued(chain, 0)->start != chain->next)
         clear_queue(chain);
     *end = chain->next + MARKER_BITS - 1;
     for (int false_markers = 0; false_markers <= MAX_FALSE_MARKERS; false_markers++) {
+        attempt_free(chain->current);
+        chain->current = NULL;
         if (!chain->queue_count && !enqueue(chain, chain->next, *end + 1, error))
             return false;
         if (!chain->queue_count)
             break;
         if (false_markers == 0 && !guess_ahead(chain, error))
             return false;
-        attempt_free(chain->current);
         chain->current = queued(chain, 0)->attempt;
         *end = queued(chain, 0)->end;
         chain->queue_first++;
         chain->queue_count--;
-        queue_await(chain->member, &chain->current->work);
+        queue_await(&chain->thread->member, &chain->current->work);
+        if (chain->current->outcome == BLOCK_OVER_BUDGET && !decode_with_room(chain, error))
+            return false;
         if (chain->current->outcome != BLOCK_INVALID)
             return chain->current->outcome == BLOCK_DECODED || FAIL_MEMORY(error);
         clear_queue(chain);

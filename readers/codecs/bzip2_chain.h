@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     byte_cursor *compressed;
-    queue_member *member;
+    job_thread *thread;
     int64_t guess_until; /* no block from here on is decoded ahead of need */
 
     int64_t next;           /* the marker of the block to decode next, or NO_BLOCK at the end of the file */

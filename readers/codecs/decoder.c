@@ -16,6 +16,10 @@ bool fail_cut_short(const char *format, int64_t offset, splitscan_error *error) 
 }
 
 static bool take_step(stream_decoder *self, byte_window *window, splitscan_error *error) {
+    /* Libraries reserve a whole window, but its pages are touched only as the text comes. */
+    size_t held = self->output_size + MIN(self->window_size, self->text_size);
+    if (held > UNCLAIMED_SIZE && !claim_raise(self->claim, roundup(held, MIB), error))
+        return false;
     if (!buffer_reserve(&self->output, self->output_size, error))
         return false;
     const uint8_t *in = cursor_at(self->compressed, self->position);
@@ -26,6 +30,7 @@ static bool take_step(stream_decoder *self, byte_window *window, splitscan_error
         return false;
     self->position += step.in - in;
     *window = (byte_window){.data = self->output.data, .length = (size_t)(step.out - self->output.data)};
+    self->text_size += window->length;
     return true;
 }
 
@@ -73,7 +78,9 @@ bool decoder_attach(byte_stream *stream, const codec_input *input, splitscan_err
     (void)error;
     stream_decoder *self = (stream_decoder *)stream;
     self->compressed = input->compressed;
+    self->claim = input->claim;
     self->position = 0;
+    self->window_size = self->text_size = 0;
     self->wanted = 1;
     self->output_size = OUTPUT_SIZE;
     self->may_end = true;

@@ -30,6 +30,9 @@ struct stream_decoder {
     size_t wanted;    /* bytes that the next step needs in view; 1 unless a step sets it */
     size_t output_size;
     buffer output;
+    size_t window_size; /* how much text the library may keep; steps set it */
+    size_t text_size;   /* made so far */
+    memory_claim *claim;
     step_function *step;
 };
 

@@ -9,6 +9,8 @@
  * then its bytes. */
 #define LEGACY_MAGIC 0x184c2102U
 #define LEGACY_BLOCK_TEXT (8 * MIB)
+/* liblz4 holds a block of up to 4 MiB, before and after decoding. */
+#define LARGEST_FRAME_BUFFERS (8 * MIB)
 
 typedef struct {
     stream_decoder decoder;
@@ -32,6 +34,7 @@ static bool decode_in_frame(lz4_decoder *self, decode_step *step, splitscan_erro
     size_t result = LZ4F_decompress(self->context, step->out, &made, step->in, &used, NULL);
     if (LZ4F_isError(result))
         return fail_damaged(self->decoder.format, self->decoder.position, LZ4F_getErrorName(result), error);
+    self->decoder.window_size = LARGEST_FRAME_BUFFERS;
     step->in += used;
     step->out += made;
     self->phase = result == 0 ? BETWEEN_FRAMES : IN_FRAME;

@@ -7,6 +7,7 @@
 static struct {
     LAZY_POINTER(lzma_stream_decoder);
     LAZY_POINTER(lzma_code);
+    LAZY_POINTER(lzma_memusage);
     LAZY_POINTER(lzma_end);
     bool loaded;
 } library;
@@ -41,6 +42,7 @@ static bool xz_step(stream_decoder *decoder, decode_step *step, splitscan_error 
     state->next_out = step->out;
     state->avail_out = (size_t)(step->out_end - step->out);
     lzma_ret result = library.lzma_code(state, LZMA_RUN);
+    decoder->window_size = library.lzma_memusage(state);
     step->in = state->next_in;
     step->out = state->next_out;
     decoder->may_end = result == LZMA_STREAM_END;
@@ -54,7 +56,7 @@ static void destroy(byte_stream *stream) {
 
 static byte_stream *create(splitscan_error *error) {
     static const lazy_function functions[] = {LAZY_FUNCTION(lzma_stream_decoder), LAZY_FUNCTION(lzma_code),
-                                              LAZY_FUNCTION(lzma_end)};
+                                              LAZY_FUNCTION(lzma_memusage), LAZY_FUNCTION(lzma_end)};
     if (!load_library("liblzma.so.5", functions, COUNT_OF(functions), &library.loaded, error))
         return NULL;
     return decoder_new(sizeof(xz_decoder), "xz", xz_step, destroy, error);

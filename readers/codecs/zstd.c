@@ -22,6 +22,7 @@ static bool zstd_step(stream_decoder *decoder, decode_step *step, splitscan_erro
                     "this zstd data needs a dictionary: get the text out with `zstd -dc -D DICTIONARY FILE`");
     if (ZSTD_isError(result))
         return fail_damaged(decoder->format, decoder->position, ZSTD_getErrorName(result), error);
+    decoder->window_size = ZSTD_sizeof_DCtx(((zstd_decoder *)decoder)->context);
     step->in += in.pos;
     step->out += out.pos;
     decoder->may_end = result == 0;
