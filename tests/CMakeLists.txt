@@ -56,6 +56,11 @@ add_subdirectory(bench)
 add_library(garbling_pread MODULE garbling_pread.c)
 target_link_libraries(garbling_pread PRIVATE splitscan_settings)
 
+add_executable(colliding_words colliding_words.c)
+set_target_properties(colliding_words PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(colliding_words SYSTEM PRIVATE ${XXHASH_INCLUDE_DIRS})
+target_link_libraries(colliding_words PRIVATE splitscan_settings)
+
 # Without SPLITSCAN_FUZZ the fuzzers are still compiled, for the warnings and the linter.
 foreach(name backends bzip2 framings globs backend_strings results)
   if(SPLITSCAN_FUZZ)

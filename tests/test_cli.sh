@@ -51,6 +51,11 @@ test_wordcount() {
     splitscan wordcount -j 3 --max-line-length 1M prose | cmp - expected
 }
 
+# With a fixed secret this would take over an hour, and so meet the suite's timeout.
+test_wordcount_on_words_made_to_collide() {
+    same "$("$build/tests/colliding_words" | splitscan wordcount --codec none - | wc -l)" 1000000
+}
+
 test_hadoop_properties_and_filters() {
     local key=mapreduce.input.fileinputformat
     mkdir -p d/sub d/old

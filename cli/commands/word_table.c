@@ -1,17 +1,32 @@
+/* Finding words 64 bytes at a time, and counting them. */
 #include "word_table.h"
+
+#include "common/messages.h"
 
 #include <endian.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
 #define BLOCK 64
 
+/* Random, so that no text can be made whose words collide. */
+static uint8_t secret[XXH3_SECRET_DEFAULT_SIZE];
+
+void word_table_choose_secret(void) {
+    if (getentropy(secret, sizeof secret) != 0)
+        die(STATUS_FAILURE, "cannot get random bytes: %m");
+}
+
+static inline uint64_t hash_bytes(const char *bytes, size_t length) {
+    return XXH3_64bits_withSecret(bytes, length, secret, sizeof secret);
+}
+
 static inline size_t first_slot(const word_table *table, const word_entry *word) {
-    uint64_t hash =
-        word->length <= SHORT_WORD ? XXH3_64bits_withSeed(word->bytes, SHORT_WORD, 0) : word->hash;
+    uint64_t hash = word->length <= SHORT_WORD ? hash_bytes(word->bytes, SHORT_WORD) : word->hash;
     return hash & (table->capacity - 1);
 }
 
@@ -63,7 +78,7 @@ static inline void add_word(word_table *table, const char *bytes, size_t length,
     word_entry word = {.length = length, .count = 1};
     if (length > SHORT_WORD) {
         word.copy = (char *)bytes;
-        word.hash = XXH3_64bits(bytes, length);
+        word.hash = hash_bytes(bytes, length);
     } else if (text_end - bytes >= SHORT_WORD) {
         /* Loading too much and masking spares a branch on the length, which no predictor could guess. */
         uint64_t mask[2];

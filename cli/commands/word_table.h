@@ -25,6 +25,9 @@ typedef struct {
     size_t count;
 } word_table;
 
+/* Call it once, before any table is used. */
+void word_table_choose_secret(void);
+
 /* Counts the words of a text. They end at space, tab, LF, CR and form feed, and at the end. */
 void word_table_add_text(word_table *table, const char *text, size_t length);
 /* Empties `from`. */

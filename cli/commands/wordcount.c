@@ -1,5 +1,5 @@
-/* Hadoop's classic example on splitscan_run(). The map step counts into a table that belongs to its thread,
- * so it needs no lock; the reduce step merges the tables. */
+/* splitscan wordcount: Hadoop's classic example on splitscan_run(). The map step counts into a table that
+ * belongs to its thread, so it needs no lock; the reduce step merges the tables. */
 #include "commands.h"
 #include "common/messages.h"
 #include "plain_request.h"
@@ -49,6 +49,7 @@ int wordcount_command(int argc, char **argv) {
              NULL, true)
              ->job;
     splitscan_plan *plan = plan_job(request);
+    word_table_choose_secret();
     word_job words = {.only_line_ends_between =
                           !request->inputs.options.delimiter && !request->inputs.options.max_line_length};
     splitscan_job job = {
