@@ -56,6 +56,11 @@ add_subdirectory(bench)
 add_library(garbling_pread MODULE garbling_pread.c)
 target_link_libraries(garbling_pread PRIVATE splitscan_settings)
 
+# For the warnings and the linter. tests/packaging/run builds it against an installed header.
+add_library(count_matches OBJECT ../docs/examples/count_matches.c)
+target_link_libraries(count_matches PRIVATE splitscan_settings splitscan_static)
+target_compile_options(count_matches PRIVATE -U_GNU_SOURCE)
+
 add_executable(colliding_words colliding_words.c)
 set_target_properties(colliding_words PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(colliding_words SYSTEM PRIVATE ${XXHASH_INCLUDE_DIRS})

@@ -40,7 +40,7 @@ extern "C" {
 #endif
 #pragma GCC visibility push(default)
 
-#define SPLITSCAN_VERSION "0.1.0"
+#define SPLITSCAN_VERSION "0.2.0"
 
 /* The version of the library in use, which may be newer than this header. */
 const char *splitscan_version(void);

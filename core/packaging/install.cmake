@@ -26,6 +26,7 @@ install_program(splitscan_cli splitscan)
 install_program(splitscan-bench splitscan-bench)
 file(GLOB manuals ${PROJECT_SOURCE_DIR}/docs/*.md ${PROJECT_SOURCE_DIR}/docs/*.svg)
 install(FILES README.md CHANGELOG.md TYPE DOC)
+install(DIRECTORY docs/examples DESTINATION ${CMAKE_INSTALL_DOCDIR}/docs)
 install(FILES ${manuals} DESTINATION ${CMAKE_INSTALL_DOCDIR}/docs)
 
 if(PROJECT_IS_TOP_LEVEL)

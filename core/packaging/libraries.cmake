@@ -12,6 +12,9 @@ add_library(splitscan SHARED ${objects})
 set_target_properties(splitscan PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 # The SIGBUS handler must outlive a dlclose().
 target_link_options(splitscan PRIVATE LINKER:-z,nodelete)
+set(version_script ${CMAKE_CURRENT_LIST_DIR}/splitscan.map)
+target_link_options(splitscan PRIVATE LINKER:--version-script=${version_script})
+set_target_properties(splitscan PROPERTIES LINK_DEPENDS ${version_script})
 
 # The static library is one object whose internal names are local, so they cannot clash with a program's.
 set(merged ${CMAKE_CURRENT_BINARY_DIR}/splitscan.o)
