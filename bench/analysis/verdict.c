@@ -72,15 +72,16 @@ bool is_open(const comparison *all, const judged_row *row) {
 }
 
 bool has_surely_failed(const comparison *all) {
-    for (const judged_row *row = all->rows; row < all->rows + all->count; row++)
-        if (row->verdict >= VERDICT_REGRESSION && !is_open(all, row))
+    for (size_t i = 0; i < all->count; i++)
+        if (all->rows[i].verdict >= VERDICT_REGRESSION && !is_open(all, &all->rows[i]))
             return true;
     return false;
 }
 
 comparison_summary summarise_comparison(const comparison *all) {
     comparison_summary summary = {0};
-    for (const judged_row *row = all->rows; row < all->rows + all->count; row++) {
+    for (size_t i = 0; i < all->count; i++) {
+        const judged_row *row = &all->rows[i];
         summary.failed += row->verdict >= VERDICT_REGRESSION;
         summary.undecided += row->verdict == VERDICT_UNDECIDED;
         summary.compared += has_figures(row);
@@ -92,7 +93,8 @@ comparison_summary summarise_comparison(const comparison *all) {
 }
 
 void comparison_free(comparison *all) {
-    for (judged_row *row = all->rows; row < all->rows + all->count; row++) {
+    for (size_t i = 0; i < all->count; i++) {
+        judged_row *row = &all->rows[i];
         free(row->name);
         free(row->reason);
         free(row->old_rates);

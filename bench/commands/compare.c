@@ -108,7 +108,8 @@ static comparison compare_rows(const run_results *old_run, const run_results *ne
 static comparison compare_runs(const run_results *old_run, const run_results *new_run, double threshold) {
     comparison adjusted = compare_rows(old_run, new_run, threshold, true);
     comparison raw = compare_rows(old_run, new_run, threshold, false);
-    for (judged_row *row = adjusted.rows; row < adjusted.rows + adjusted.count; row++) {
+    for (size_t i = 0; i < adjusted.count; i++) {
+        judged_row *row = &adjusted.rows[i];
         verdict_kind raw_verdict = comparison_row(&raw, row->name)->verdict;
         if (row->verdict == VERDICT_REGRESSION && raw_verdict != VERDICT_REGRESSION)
             set_verdict(row, VERDICT_UNDECIDED, "a regression only after the adjustment");

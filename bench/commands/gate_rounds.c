@@ -77,7 +77,8 @@ static bool run_pair(comparison *all, const gate_request *request, gate_group *g
 /* The list does not own its texts. */
 static text_list open_subjects(comparison *all, const gate_group *group) {
     text_list subjects = {0};
-    for (const result_row *row = group->first.rows; row < group->first.rows + group->first.row_count; row++) {
+    for (size_t i = 0; i < group->first.row_count; i++) {
+        const result_row *row = &group->first.rows[i];
         char *name = name_for(group, row);
         if (is_open(all, comparison_row(all, name)))
             *APPEND(subjects.items, subjects.count) = row->subject;

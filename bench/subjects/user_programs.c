@@ -112,7 +112,8 @@ void add_hadoop_programs(user_programs *programs) {
 }
 
 void add_user_subjects(subject_list *list, user_programs *programs, const subject *model) {
-    for (user_program *program = programs->items; program < programs->items + programs->count; program++) {
+    for (size_t i = 0; i < programs->count; i++) {
+        user_program *program = &programs->items[i];
         subject named = *model;
         named.interface = program->interface;
         named.threads = 1;
