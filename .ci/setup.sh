@@ -58,7 +58,7 @@ need_program_packages() {
 
 need_test_packages() {
     need_program_packages libcmocka-dev libseccomp-dev zlib1g-dev jq libxml2-utils time pigz tabix pbzip2 lbzip2 zstd lz4 \
-        xz-utils python3 "$@"
+        xz-utils git python3 "$@"
 }
 
 # build DIRECTORY [CMAKE OPTION...] builds $source (default: this checkout), and $targets if that is set.
