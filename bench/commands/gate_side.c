@@ -5,7 +5,6 @@
 #include "common/messages.h"
 #include "common/properties.h"
 #include "support/escape.h"
-#include "system/files.h"
 #include "system/process.h"
 
 #include <inttypes.h>
@@ -78,7 +77,8 @@ static text_list arguments_for(const gate_request *request, int side, const gate
     *APPEND(arguments.items, arguments.count) = request->kind == GATE_BUILDS
                                                     ? checked(strdup(request->sides[side]))
                                                     : checked(realpath("/proc/self/exe", NULL));
-    /* A command's sample is already the mean of many processes. */
+    /* The better of two samples drops most stalls. A command's sample is already the mean of many processes.
+     */
     const char *fixed[] = {"run", "--json=-", "--no-peers",
                            request->kind == GATE_COMMANDS ? "--repetitions=1" : "--repetitions=2"};
     add_each(&arguments, "", &(text_list){fixed, COUNT_OF(fixed)});
@@ -100,12 +100,33 @@ static void write_to(void *stream, const char *bytes, size_t length) {
     fwrite(bytes, 1, length, stream);
 }
 
-/* Each process plans by itself, so none can be held to the length that the first one saw. */
-static void refuse_growing_input(const workload *work) {
-    for (size_t i = 0; i < work->extent_count; i++)
-        if (file_has_grown(work->extents[i].path, work->extents[i].file_length))
-            die(STATUS_FAILURE, "%s: it is growing, so the two sides would not read the same: gate on a copy",
-                work->extents[i].path);
+/* A path of the first range in which the plans differ, or NULL. */
+static const char *first_changed_path(const splitscan_plan *old_plan, const splitscan_plan *new_plan) {
+    size_t splits = MAX(splitscan_plan_split_count(old_plan), splitscan_plan_split_count(new_plan));
+    for (size_t split = 0; split < splits; split++) {
+        size_t ranges =
+            MAX(splitscan_plan_range_count(old_plan, split), splitscan_plan_range_count(new_plan, split));
+        for (size_t i = 0; i < ranges; i++) {
+            splitscan_range was = splitscan_plan_range(old_plan, split, i);
+            splitscan_range is = splitscan_plan_range(new_plan, split, i);
+            if (!was.path || !is.path || was.length != is.length || strcmp(was.path, is.path) != 0)
+                return is.path ? is.path : was.path;
+        }
+    }
+    return NULL;
+}
+
+/* Each process plans by itself, so none can be held to the files and lengths that the first one saw. */
+static void refuse_changing_input(const input_request *inputs, const workload *work) {
+    if (!has_inputs(inputs))
+        return;
+    splitscan_plan *plan = plan_inputs(inputs);
+    const char *path = first_changed_path(work->plan, plan);
+    if (path)
+        die(STATUS_FAILURE,
+            "%s: it is growing or being rotated, so the two sides would not read the same: gate on a copy",
+            path);
+    splitscan_plan_free(plan);
 }
 
 void prepare_sides(const gate_request *request) {
@@ -125,7 +146,7 @@ bool run_side(const gate_request *request, int side, const gate_group *group, co
     FILE *output = checked(open_memstream(&text, &length));
     process_end end = process_run(arguments.items, request->deadline, write_to, output);
     fclose(output);
-    refuse_growing_input(group->work);
+    refuse_changing_input(&request->chosen.inputs, group->work);
     const char *problem = end.late ? NULL : results_read(json_loadb(text, length, 0, NULL), results);
     if (!end.late && (problem || end.status > STATUS_FAILURE))
         die(STATUS_FAILURE, "%s: no results for %s (exit status %d)%s", request->sides[side],

@@ -69,10 +69,12 @@ test_gate_passes_its_options_on() {
     same "$(grep -c -e '--cache=cold --work=hash.* --encoding=latin1.* --max-split-size=1024' arguments)" 12
 }
 
-test_gate_refuses_a_growing_log() {
-    seq 100 >log
-    printf '#!/bin/sh\necho more >>log\nexec splitscan-bench "$@"\n' >new && chmod +x new
-    refuses 1 'log: it is growing' splitscan-bench gate splitscan-bench ./new log --backend read
+test_gate_refuses_files_that_change() {
+    for change in 'echo more >>logs/a' 'seq 3 >logs/a' 'mv logs/a logs/b' 'seq 3 >logs/b'; do
+        rm -rf logs && mkdir logs && seq 100 >logs/a
+        printf '#!/bin/sh\n%s\nexec splitscan-bench "$@"\n' "$change" >new && chmod +x new
+        refuses 1 'it is growing or being rotated' splitscan-bench gate splitscan-bench ./new logs --backend read
+    done
 }
 
 test_gate_on_readers() {
