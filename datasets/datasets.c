@@ -1,3 +1,4 @@
+/* The generator of each dataset, and their table. */
 #include "text_maker.h"
 
 #define MULTI_DELIMITER "|+|"

@@ -1,3 +1,4 @@
+/* The words, numbers and pieces of text that datasets are made of. */
 #include "text_maker.h"
 
 #include <stdlib.h>

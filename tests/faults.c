@@ -1,3 +1,4 @@
+/* The wrappers that put faults into calls of the system. */
 #include "faults.h"
 
 #include <errno.h>

@@ -1,3 +1,4 @@
+/* Scratch directories, texts, transcripts and assertions for the test programs. */
 #include "support.h"
 
 #include <ftw.h>

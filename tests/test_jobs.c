@@ -1,3 +1,4 @@
+/* Parallel jobs: order, progress, cancellation, and where tasks are cut. */
 #include "support.h"
 
 #include <pthread.h>

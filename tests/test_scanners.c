@@ -68,7 +68,7 @@ TEST(a_terminator_slid_across_every_lane) {
     }
 }
 
-/* The scanners bet on one kind of terminator, so each kind must meet each other at the end of a slice. */
+/* The scanners guess one kind of terminator, so each kind must meet each other at the end of a slice. */
 TEST(terminators_across_the_edge_of_a_slice) {
     const text kinds[] = {LITERAL("\n"), LITERAL("\r\n"), LITERAL("\r")};
     for (size_t usual = 0; usual < COUNT_OF(kinds); usual++) {

@@ -307,7 +307,8 @@ static inline splitscan_iterator splitscan_iterate(splitscan_reader *reader, spl
 
 /* The next record, valid until the next call. False at the end and on failure, as with splitscan_read(). */
 static inline bool splitscan_next(splitscan_iterator *iterator, splitscan_record *record) {
-    if (__builtin_expect(++iterator->index == 0, 0)) {
+    iterator->index++;
+    if (__builtin_expect(iterator->index == 0, 0)) {
         const splitscan_batch *batch = splitscan_read(iterator->reader, iterator->error);
         iterator->index = batch ? -(ptrdiff_t)batch->count : -1;
         if (!batch)
@@ -339,7 +340,7 @@ const char *splitscan_reader_source(const splitscan_reader *reader);
 
 /* ---- Parallel jobs ---- */
 
-/* One thread of a job. A job deals its input out as tasks: runs of records in plan order, which may be parts
+/* One thread of a job. A job cuts its input into tasks: runs of records in plan order, which may be parts
  * of a split or span several. */
 typedef struct splitscan_worker {
     void *context; /* the job's */

@@ -11,8 +11,10 @@ typedef struct {
 } host_space;
 
 static void measure_hosts(const char *const *hosts, size_t *entries, size_t *name_bytes) {
-    for (++*entries; hosts && *hosts; hosts++, ++*entries)
-        *name_bytes += strlen(*hosts) + 1;
+    size_t count = 0;
+    for (; hosts && hosts[count]; count++)
+        *name_bytes += strlen(hosts[count]) + 1;
+    *entries += count + 1;
 }
 
 static const char *const *copy_hosts(const char *const *hosts, host_space *space) {
@@ -38,7 +40,8 @@ static bool copy_blocks(planned_file *target, const splitscan_file *file, splits
         measure_hosts(block->cached_hosts, &entries, &name_bytes);
     }
     size_t size = file->block_count * sizeof(splitscan_block) + entries * sizeof(char *) + name_bytes;
-    if (!(target->blocks = allocate(size, 1, error)))
+    target->blocks = allocate(size, 1, error);
+    if (!target->blocks)
         return false;
     target->block_count = file->block_count;
     host_space space = {.lists = (const char **)(target->blocks + file->block_count)};

@@ -1,3 +1,4 @@
+/* Checking a delimiter, and building its table for matching. */
 #include "plugin/delimiter.h"
 
 #include <string.h>

@@ -3,7 +3,8 @@
 
 #include "plugin/delimiter.h"
 
-/* A slice and the positions found in it stay in the L1 cache until the caller has used them. */
+/* A slice and the positions found in it stay in the L1 cache until the caller has used them. Tuned on a Zen
+ * 3, whose L1 has 32 KiB. */
 #define SLICE_SIZE (16 * KIB)
 /* Slices end on addresses that are multiples of this where they can, which suits vector loops. */
 #define SLICE_ALIGNMENT ((size_t)256)

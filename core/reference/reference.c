@@ -1,3 +1,4 @@
+/* The naive reader: a byte at a time, with no buffers and no splits of its own. */
 #include "reference.h"
 
 #include <string.h>
@@ -22,9 +23,9 @@ bool reference_next(reference_reader *reader, reference_record *record) {
     if (start == reader->size)
         return false;
     size_t end = start;
-    size_t terminator = 0;
-    while (end < reader->size && !(terminator = terminator_at(reader, end)))
+    while (end < reader->size && !terminator_at(reader, end))
         end++;
+    size_t terminator = end < reader->size ? terminator_at(reader, end) : 0;
     reader->position = end + terminator;
 
     *record = (reference_record){

@@ -76,7 +76,8 @@ static bool decode_block_before(bzip2_stream *self, int64_t marker, int64_t *fou
             return false;
         if (sound)
             return true;
-        if (*found != NO_BLOCK && ++false_markers > MAX_FALSE_MARKERS)
+        false_markers += *found != NO_BLOCK;
+        if (false_markers > MAX_FALSE_MARKERS)
             return fail_damaged("bzip2", *found / 8, "no sound block", error);
         until = *found == NO_BLOCK ? from : *found;
         step = MIN(2 * step, MAX_BLOCK_BYTES);

@@ -1,3 +1,4 @@
+/* The vector kernel's primitives in AVX2. */
 #include <immintrin.h>
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,3 +1,4 @@
+/* The vector kernel's primitives in AVX-512. */
 #include <stdbool.h>
 #include <stdint.h>
 

@@ -1,3 +1,4 @@
+/* Confirming candidates for a delimiter, and the linear search for when most are false. */
 #include "candidates.h"
 
 #include <string.h>
@@ -30,14 +31,16 @@ static size_t drop_overlaps(uint32_t *ends, size_t count, uint32_t length) {
         return count;
     size_t kept = 0;
     for (size_t i = 0; i < count;) {
-        uint32_t earliest = (ends[kept++] = ends[i]) + length;
+        uint32_t earliest = ends[i] + length;
+        ends[kept++] = ends[i];
         /* In a run of one byte there is a candidate at every position. */
         if (i + length < count && ends[i + length] == earliest) {
             i += length;
             continue;
         }
-        while (++i < count && ends[i] < earliest)
-            ;
+        do
+            i++;
+        while (i < count && ends[i] < earliest);
     }
     return kept;
 }
@@ -51,7 +54,8 @@ bool confirm_candidates(const record_delimiter *delimiter, const text_slice *sli
             *count = drop_overlaps(ends, *count, (uint32_t)length);
         return true;
     }
-    /* A comparison costs about as much as searching two bytes, and one more for each 32 that it may read. */
+    /* A comparison costs about as much as searching two bytes, and one more for each 32 that it may read, on
+     * a Zen 3. */
     size_t misses_left = 4 + slice->limit / (2 + length / 32);
     const uint8_t *data = slice->data;
     size_t start_bias = slice->base + length;
@@ -64,9 +68,11 @@ bool confirm_candidates(const record_delimiter *delimiter, const text_slice *sli
         if (is_delimiter(data + start, delimiter->bytes, length)) {
             ends[kept++] = ends[i];
             earliest = start + length;
-        } else if (--misses_left == 0) {
-            return false;
+            continue;
         }
+        misses_left--;
+        if (misses_left == 0)
+            return false;
     }
     *count = kept;
     return true;

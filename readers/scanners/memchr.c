@@ -37,7 +37,10 @@ static scan_result scan(void *state, const record_delimiter *delimiter, const te
     const uint8_t *at = slice->data;
     const uint8_t *end = at + slice->limit + length - 1;
     size_t count = 0;
-    while ((at = memmem(at, (size_t)(end - at), delimiter->bytes, length))) {
+    for (;;) {
+        at = memmem(at, (size_t)(end - at), delimiter->bytes, length);
+        if (!at)
+            break;
         at += length;
         slice->ends[count++] = slice->base + (uint32_t)(at - slice->data);
     }

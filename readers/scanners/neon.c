@@ -1,3 +1,4 @@
+/* The vector kernel's primitives in NEON. */
 #include <arm_neon.h>
 #include <stdbool.h>
 

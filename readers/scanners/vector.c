@@ -6,16 +6,16 @@
 
 #include <string.h>
 
-/* After a lost bet or a flood of false candidates, the safe way is used for up to this many slices. */
-#define LONGEST_CAUTION 64
+/* After a wrong guess or a flood of false candidates, the safe way is used for up to this many slices. */
+#define MOST_SAFE_SLICES 64
 #define ANCHOR_SAMPLE (2 * KIB)
 
 typedef struct {
     hit_density density;
     unsigned density_hold; /* slices to go before the density may fall */
-    unsigned caution;      /* slices to go in the safe way */
-    unsigned next_caution;
-    hit_rule line_bet;
+    unsigned safe_slices;  /* slices to go in the safe way */
+    unsigned next_safe_slices;
+    hit_rule line_guess;
     size_t anchor[MAX_PROBES]; /* which bytes of the delimiter the probes look for */
     unsigned anchor_hold;      /* slices to go before they may be chosen again */
 } vector_state;
@@ -49,7 +49,7 @@ void *vector_create(const record_delimiter *delimiter, splitscan_error *error) {
     vector_state *state = allocate(1, sizeof *state, error);
     if (!state)
         return NULL;
-    *state = (vector_state){.density = DENSITY_DENSE, .line_bet = FIND_LF};
+    *state = (vector_state){.density = DENSITY_DENSE, .line_guess = FIND_LF};
     choose_anchors(state, delimiter, NULL, 0);
     return state;
 }
@@ -57,6 +57,7 @@ void *vector_create(const record_delimiter *delimiter, splitscan_error *error) {
 static void adapt_density(vector_state *state, const kernel_pass *pass, size_t hits, size_t length) {
     if (length < 8 * GROUP_SIZE)
         return;
+    /* Bytes for each record at which one loop overtakes the next, tuned with AVX2 on a Zen 3. */
     hit_density density = hits * 1024 <= length ? DENSITY_RARE
                           : hits * 52 <= length ? DENSITY_SPARSE
                           : hits * 11 <= length ? DENSITY_DENSE
@@ -102,9 +103,9 @@ static size_t run(vector_kernel *kernel, vector_state *state, kernel_pass *pass,
     return hits;
 }
 
-static void become_cautious(vector_state *state) {
-    state->caution = state->next_caution;
-    state->next_caution = MIN(2 * state->next_caution + 1, LONGEST_CAUTION);
+static void use_safe_way(vector_state *state) {
+    state->safe_slices = state->next_safe_slices;
+    state->next_safe_slices = MIN(2 * state->next_safe_slices + 1, MOST_SAFE_SLICES);
 }
 
 static scan_result scan_lines_by(vector_kernel *kernel, vector_state *state, const text_slice *slice,
@@ -117,28 +118,28 @@ static scan_result scan_lines_by(vector_kernel *kernel, vector_state *state, con
                         .bias = slice->base + width};
     size_t count = run(kernel, state, &pass, slice, 1 + reach, reach);
     /* The kernel sees each LF from the byte before it, so not the very first. */
-    bool lost = pass.bet_lost || (rule == FIND_CR_LF && slice->data[0] == '\n');
-    return (scan_result){.count = count, .width = lost || rule == FIND_LINE_END ? 0 : width};
+    bool is_wrong = pass.guess_was_wrong || (rule == FIND_CR_LF && slice->data[0] == '\n');
+    return (scan_result){.count = count, .width = is_wrong || rule == FIND_LINE_END ? 0 : width};
 }
 
-/* Most files use LF alone or CR LF alone. Betting on that spares finding each terminator's width. */
+/* Most files use LF alone or CR LF alone. Guessing that spares finding each terminator's width. */
 static scan_result scan_lines(vector_kernel *kernel, vector_state *state, const text_slice *slice) {
-    if (state->caution) {
-        state->caution--;
+    if (state->safe_slices) {
+        state->safe_slices--;
     } else {
-        scan_result result = scan_lines_by(kernel, state, slice, state->line_bet);
+        scan_result result = scan_lines_by(kernel, state, slice, state->line_guess);
         if (result.width) {
-            state->next_caution -= state->next_caution > 0;
+            state->next_safe_slices -= state->next_safe_slices > 0;
             return result;
         }
-        become_cautious(state);
+        use_safe_way(state);
     }
     scan_result result = scan_lines_by(kernel, state, slice, FIND_LINE_END);
     if (starts_cr_lf(slice, slice->limit - 1))
         slice->ends[result.count++] = slice->base + (uint32_t)slice->limit + 1;
     if (result.count) {
         size_t end = slice->ends[result.count - 1] - slice->base;
-        state->line_bet = end >= 2 && memcmp(slice->data + end - 2, "\r\n", 2) == 0 ? FIND_CR_LF : FIND_LF;
+        state->line_guess = end >= 2 && memcmp(slice->data + end - 2, "\r\n", 2) == 0 ? FIND_CR_LF : FIND_LF;
     }
     return result;
 }
@@ -146,8 +147,8 @@ static scan_result scan_lines(vector_kernel *kernel, vector_state *state, const 
 /* Probes for three bytes of the delimiter, which for a short one is all of it. */
 static size_t scan_delimiter(vector_kernel *kernel, vector_state *state, const record_delimiter *delimiter,
                              const text_slice *slice) {
-    if (state->caution) {
-        state->caution--;
+    if (state->safe_slices) {
+        state->safe_slices--;
         return search_delimiter(delimiter, slice);
     }
     size_t probes = delimiter->length == 1 ? 1 : MAX_PROBES;
@@ -165,12 +166,12 @@ static size_t scan_delimiter(vector_kernel *kernel, vector_state *state, const r
         count = search_delimiter(delimiter, slice);
     size_t wasted = certain ? 0 : candidates - count;
     if (!confirmed || wasted > slice->limit / 3)
-        become_cautious(state);
+        use_safe_way(state);
     if (state->anchor_hold) {
         state->anchor_hold--;
     } else if (wasted > 4 + count / 16) {
         choose_anchors(state, delimiter, slice->data, MIN(slice->limit, ANCHOR_SAMPLE));
-        state->anchor_hold = LONGEST_CAUTION;
+        state->anchor_hold = MOST_SAFE_SLICES;
     }
     return count;
 }

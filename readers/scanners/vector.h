@@ -11,8 +11,8 @@
 /* Position i is a hit where its probes say so. Probe k asks whether text[k][i] == byte[k]. */
 typedef enum {
     FIND_BYTE,      /* probe 0 */
-    FIND_LF,        /* LF, betting that there is no CR */
-    FIND_CR_LF,     /* CR, betting that CR and LF come only as pairs; text[1] is one byte on */
+    FIND_LF,        /* LF, guessing that there is no CR */
+    FIND_CR_LF,     /* CR, guessing that CR and LF come only as pairs; text[1] is one byte on */
     FIND_LINE_END,  /* LF, or CR that no LF follows; text[1] is one byte on */
     FIND_ALL_PROBES /* probes 0 to 2 together */
 } hit_rule;
@@ -33,7 +33,7 @@ typedef struct {
     size_t length; /* a multiple of GROUP_SIZE */
     uint32_t bias; /* added to each hit's position */
     uint32_t *out; /* moves past the positions written */
-    bool bet_lost;
+    bool guess_was_wrong;
     size_t overflows; /* how often there were more hits than the density allows for */
 } kernel_pass;
 

@@ -26,7 +26,8 @@
 #define BLOCK_SIZE ((size_t)64)
 #define PARTS (BLOCK_SIZE / LANES)
 #define BLOCKS (GROUP_SIZE / BLOCK_SIZE)
-/* The hardware's own prefetching stops at page ends, and while the caller works on a batch. */
+/* The hardware's own prefetching stops at page ends, and while the caller works on a batch. Both distances
+ * were tuned on a Zen 3, on mapped files. */
 #define PREFETCH_DISTANCE 2048
 /* The lightest loop runs far ahead by itself. Reaching as far from there overfills the CPU's queue of misses.
  */
@@ -36,7 +37,7 @@
 typedef struct {
     const uint8_t *text[MAX_PROBES];
     uint8_t byte[MAX_PROBES];
-    lane_hits against_bet;
+    lane_hits against_guess;
 } probe_set;
 
 KERNEL lane_hits find_hits(hit_rule rule, probe_set *probes, size_t at) {
@@ -48,13 +49,13 @@ KERNEL lane_hits find_hits(hit_rule rule, probe_set *probes, size_t at) {
                lanes_equal(probes->text[2] + at, probes->byte[2]);
     lane_hits cr = lanes_equal(text, '\r');
     if (rule == FIND_LF) {
-        probes->against_bet |= cr;
+        probes->against_guess |= cr;
         return lanes_equal(text, '\n');
     }
     lane_hits lf_follows = lanes_equal(probes->text[1] + at, '\n');
     if (rule == FIND_LINE_END)
         return lanes_equal(text, '\n') | (cr & ~lf_follows);
-    probes->against_bet |= cr ^ lf_follows;
+    probes->against_guess |= cr ^ lf_follows;
     return cr;
 }
 
@@ -220,7 +221,7 @@ KERNEL void run_rule(hit_rule rule, kernel_pass *pass) {
         pass->out = scan_dense(rule, &probes, pass, 1);
     else
         pass->out = scan_dense(rule, &probes, pass, 2);
-    pass->bet_lost |= any_hit(probes.against_bet);
+    pass->guess_was_wrong |= any_hit(probes.against_guess);
 }
 
 /* Each call has a constant rule, so each gets loops of its own with no test of the rule in them. */

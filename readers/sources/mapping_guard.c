@@ -10,20 +10,20 @@
 struct mapping_guard {
     _Atomic(uint8_t *) address;
     atomic_size_t length;
-    atomic_bool tripped;
+    atomic_bool has_faulted;
     atomic_bool taken;
     mapping_guard *next;
 };
 
 static _Atomic(mapping_guard *) guards;
 
-static bool rescue(const void *fault) {
+static bool replace_with_zeros(const void *fault) {
     for (mapping_guard *guard = guards; guard; guard = guard->next) {
         uint8_t *address = guard->address;
         size_t length = guard->length;
         if (!address || (uintptr_t)fault - (uintptr_t)address >= length || address != guard->address)
             continue;
-        guard->tripped = true;
+        guard->has_faulted = true;
         return mmap(address, length, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1,
                     0) != MAP_FAILED;
     }
@@ -50,9 +50,9 @@ void guard_release(mapping_guard *guard) {
 }
 
 bool guard_watch(mapping_guard *guard, void *address, size_t length, splitscan_error *error) {
-    if (!receive_faults(rescue, error))
+    if (!receive_faults(replace_with_zeros, error))
         return false;
-    guard->tripped = false;
+    guard->has_faulted = false;
     guard->length = length;
     guard->address = address;
     return true;
@@ -62,6 +62,6 @@ void guard_unwatch(mapping_guard *guard) {
     guard->address = NULL;
 }
 
-bool guard_tripped(const mapping_guard *guard) {
-    return atomic_load_explicit(&guard->tripped, memory_order_relaxed);
+bool guard_has_faulted(const mapping_guard *guard) {
+    return atomic_load_explicit(&guard->has_faulted, memory_order_relaxed);
 }

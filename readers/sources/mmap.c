@@ -25,7 +25,7 @@ typedef struct {
 
 static bool has_faulted(const byte_stream *stream) {
     const mapped_stream *self = (const mapped_stream *)stream;
-    return self->mapped.memory && guard_tripped(self->guard);
+    return self->mapped.memory && guard_has_faulted(self->guard);
 }
 
 static void release(mapped_stream *self, int64_t until) {

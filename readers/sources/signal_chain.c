@@ -23,7 +23,7 @@
 
 typedef void signal_handler(int number, siginfo_t *info, void *context);
 
-static _Atomic(fault_rescue *) rescue_fault;
+static _Atomic(fault_handler *) handle_fault;
 static struct sigaction displaced[ENTRIES]; /* each is set once, before its entry is installed */
 static atomic_size_t entries_used;
 
@@ -69,9 +69,9 @@ static void on_sigbus(size_t entry, int number, siginfo_t *info, void *context) 
         return;
     }
     int saved_errno = errno;
-    bool rescued = info->si_code > 0 && rescue_fault(info->si_addr);
+    bool is_handled = info->si_code > 0 && handle_fault(info->si_addr);
     errno = saved_errno;
-    if (rescued)
+    if (is_handled)
         return;
     info->si_errno++;
     pass_on(next, number, info, context);
@@ -140,12 +140,12 @@ static bool install(splitscan_error *error) {
     return install(error);
 }
 
-bool receive_faults(fault_rescue *rescue, splitscan_error *error) {
+bool receive_faults(fault_handler *handler, splitscan_error *error) {
     sigset_t blocked;
     pthread_sigmask(SIG_BLOCK, NULL, &blocked);
     if (sigismember(&blocked, SIGBUS))
         return FAIL(error, UNAVAILABLE, "this thread blocks SIGBUS, so a mapping could kill the process");
-    rescue_fault = rescue;
+    handle_fault = handler;
     process_lock();
     bool installed = install(error);
     process_unlock();

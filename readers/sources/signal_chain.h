@@ -4,8 +4,8 @@
 #include "support/error.h"
 
 /* Runs in the signal handler. True if the fault at this address has been dealt with. */
-typedef bool fault_rescue(const void *address);
+typedef bool fault_handler(const void *address);
 
-/* Makes sure that faults reach `rescue`, which is always the same. Every other SIGBUS goes on to the handler
+/* Makes sure that faults reach `handler`, which is always the same. Every other SIGBUS goes on to the handler
  * that was in place before. */
-bool receive_faults(fault_rescue *rescue, splitscan_error *error);
+bool receive_faults(fault_handler *handler, splitscan_error *error);

@@ -1,3 +1,4 @@
+/* Starting a fuzzer, and presenting its input as a file. */
 #include "fuzz.h"
 
 #include <sys/mman.h>
