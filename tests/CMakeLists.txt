@@ -37,6 +37,7 @@ add_suite(codecs z snappy lz4)
 add_suite(bzip2 bz2)
 add_suite(statistics bench_analysis)
 add_suite(changes bench_analysis)
+add_suite(sample bench_workload)
 add_suite(faults seccomp uring)
 target_sources(test_faults PRIVATE faults.c)
 foreach(function malloc calloc realloc reallocarray aligned_alloc strdup pread mmap fcntl fopen statx fstatfs

@@ -2,6 +2,7 @@
 #include "analysis/history.h"
 
 #include "common/memory.h"
+#include "system/for_each.h"
 
 #include <time.h>
 
@@ -48,7 +49,7 @@ static bool is_repeated(const run_results *runs, size_t index) {
 }
 
 static row_history *find_history(const history *all, history_point point) {
-    for (row_history *known = all->rows; known < all->rows + all->row_count; known++)
+    FOR_EACH (known, all->rows, all->row_count)
         if (is_same_dataset(known->latest.row->dataset, point.row->dataset) &&
             is_same_id(id_of_row(known->latest.row), id_of_row(point.row)) &&
             is_same_machine(known->latest.run, point.run))
@@ -80,13 +81,13 @@ history history_of(const run_results *runs, size_t count) {
     size_t searched = 0;
     for (size_t i = 0; i < all.row_count; i++)
         searched += is_long_enough(&all.rows[i]);
-    for (row_history *row = all.rows; row < all.rows + all.row_count; row++)
+    FOR_EACH (row, all.rows, all.row_count)
         row->changes = find_changes(row->speeds, row->count, searched);
     return all;
 }
 
 bool is_superseded(const history *all, const run_results *run) {
-    for (const result_row *row = run->rows; row < run->rows + run->row_count; row++) {
+    FOR_EACH (row, run->rows, run->row_count) {
         const row_history *past = find_history(all, (history_point){run, row});
         if (past->latest.run == run || (row->count && !is_long_enough(past)))
             return false;
@@ -95,7 +96,7 @@ bool is_superseded(const history *all, const run_results *run) {
 }
 
 void history_free(history *all) {
-    for (row_history *row = all->rows; row < all->rows + all->row_count; row++) {
+    FOR_EACH (row, all->rows, all->row_count) {
         free(row->points);
         free(row->speeds);
         free(row->changes.items);

@@ -1,31 +1,28 @@
 /* The pick command: advises a backend for the user's files. */
-#include "analysis/advice.h"
 #include "commands/commands.h"
 #include "commands/selection.h"
+#include "commands/work_option.h"
 #include "common/arguments.h"
-#include "common/inputs.h"
-#include "common/memory.h"
 #include "common/messages.h"
+#include "common/progress.h"
 #include "measure/page_cache.h"
-#include "measure/tuner.h"
-#include "subjects/backends.h"
-#include "subjects/library.h"
+#include "report/pick_output.h"
 #include "system/clock.h"
-#include "workload/sample.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "system/output_file.h"
 
 #define DEFAULT_BUDGET 30
-/* Samples are made of whole splits. */
-#define SAMPLING_SPLIT_SIZE (8 * MIB)
-#define RESIDENCY_SAMPLE (4096 * MIB)
+/* When pick starts again, it gets at least this share of the budget. */
+#define SHORTEST_RESTART 0.3
+#define MOST_LISTINGS 4
+#define MOST_FILES_NAMED 10
 
 typedef struct {
     input_request inputs;
     const char *cache;
+    const char *json;
     double budget;
     bool by_cpu_time;
+    bool hashes_values;
     bool quiet;
     bool list;
 } pick_request;
@@ -34,6 +31,7 @@ enum {
     OPTION_CACHE = 0x100,
     OPTION_BUDGET,
     OPTION_MINIMISE,
+    OPTION_JSON,
     OPTION_LIST
 };
 
@@ -47,8 +45,13 @@ static double parse_seconds(const char *text) {
 
 static error_t parse_option(int key, char *argument, struct argp_state *state) {
     pick_request *request = state->input;
-    if (key == ARGP_KEY_INIT)
+    if (key == ARGP_KEY_INIT) {
         state->child_inputs[0] = &request->inputs;
+        state->child_inputs[1] = &request->hashes_values;
+        return 0;
+    }
+    if (key == OPTION_JSON)
+        request->json = argument;
     else if (key == OPTION_CACHE)
         request->cache = parse_choice("--cache", argument, "warm", "cold") ? "cold" : "warm";
     else if (key == OPTION_BUDGET)
@@ -70,11 +73,12 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
 static const struct argp parser = {
     (const struct argp_option[]){
         {"cache", OPTION_CACHE, "STATE",
-         .doc = "warm or cold (default: cold, unless most of the input is resident)"},
-        {"budget", OPTION_BUDGET, "SECONDS", .doc = "Default: 30"},
+         .doc = "warm or cold (default: cold, unless most of the input is in memory)"},
+        {"budget", OPTION_BUDGET, "SECONDS", .doc = "About the longest that it may take (default: 30)"},
         {"minimise", OPTION_MINIMISE, "TIME", .doc = "wall (the default) or cpu"},
         {"minimize", .flags = OPTION_ALIAS | OPTION_HIDDEN},
         {"threads", 'j', "N", .doc = "Try at most this many (default: the CPUs that the process may use)"},
+        {"json", OPTION_JSON, "FILE", .doc = "Store the advice and its figures as JSON; - prints only that"},
         {"quiet", 'q', .doc = "Print only the chosen backend's string"},
         {"list", OPTION_LIST, .doc = "Print the candidates, and time none"},
         {0},
@@ -85,188 +89,149 @@ static const struct argp parser = {
     "Examples:\n"
     "  splitscan-bench pick -r /data/logs\n"
     "  export SPLITSCAN_BACKEND=$(splitscan-bench pick -q --minimise cpu big.csv)",
-    .children = (const struct argp_child[]){{.argp = &input_parser}, {0}}};
+    .children = (const struct argp_child[]){{.argp = &input_parser}, {.argp = &work_parser}, {0}}};
 
 typedef struct {
-    tuner *tuning;
-    subject model;
-    unsigned most_threads;
-    text_list unavailable;
-} candidate_list;
+    bool cold;
+    char *reason;
+} cache_choice;
 
-static void add_candidate(candidate_list *list, char *name, unsigned threads) {
-    candidate *added = APPEND(list->tuning->candidates, list->tuning->count);
-    *added = (candidate){.subject = list->model, .remains = true};
-    added->subject.name = name;
-    added->subject.threads = threads;
-}
-
-/* Takes over the backend's string. */
-static void add_at_each_thread_count(candidate_list *list, char *backend) {
-    for (unsigned power = 1; power < 2 * list->most_threads; power *= 2) {
-        unsigned threads = MIN(power, list->most_threads);
-        if (strcmp(backend, "auto") != 0 || threads < list->most_threads)
-            add_candidate(list, format_text("%s,threads=%u", backend, threads), threads);
-    }
-    free(backend);
-}
-
-static bool is_available(candidate_list *list, const char *source, const char *scanner,
-                         splitscan_backend_info *info) {
-    char *backend = format_text("%s+%s", source, scanner);
-    splitscan_error error;
-    bool available = probe_backend(backend, info, &error);
-    if (!available)
-        *APPEND(list->unavailable.items, list->unavailable.count) = checked(strdup(error.message));
-    free(backend);
-    return available;
-}
-
-static void add_tunings(candidate_list *list, const splitscan_backend_info *info) {
-    const size_t buffers[] = {info->buffer / 4, info->buffer, info->buffer * 4};
-    const unsigned depths[] = {info->depth, MAX(info->depth / 2, 2), info->depth * 4};
-    for (size_t i = 0; i < COUNT_OF(buffers); i++) {
-        for (size_t k = buffers[i] == info->buffer; k < (info->depth ? COUNT_OF(depths) : 1); k++) {
-            char *depth = k ? format_text(",depth=%u", depths[k]) : NULL;
-            add_at_each_thread_count(list, format_text("%s+%s,buffer=%zuK%s", info->source, info->scanner,
-                                                       buffers[i] / KIB, depth ? depth : ""));
-            free(depth);
-        }
-    }
-}
-
-/* In order of simplicity. Sources are tuned with the default's scanner, and scanners are tried on its source.
- */
-static void add_candidates(candidate_list *list, const splitscan_backend_info *usual, bool threads_given) {
-    add_candidate(list,
-                  threads_given ? format_text("auto,threads=%u", list->most_threads) : format_text("auto"),
-                  list->most_threads);
-    add_at_each_thread_count(list, format_text("auto"));
-    splitscan_backend_info *sources = NULL;
-    size_t source_count = 0;
-    splitscan_backend_info info;
-    for (size_t i = 0; splitscan_source_name(i); i++) {
-        if (!is_available(list, splitscan_source_name(i), usual->scanner, &info))
-            continue;
-        *APPEND(sources, source_count) = info;
-        add_at_each_thread_count(list, format_text("%s+%s", info.source, info.scanner));
-    }
-    for (size_t i = 0; splitscan_scanner_name(i); i++)
-        if (strcmp(splitscan_scanner_name(i), usual->scanner) != 0 &&
-            is_available(list, usual->source, splitscan_scanner_name(i), &info))
-            add_at_each_thread_count(list, format_text("%s+%s", info.source, info.scanner));
-    for (size_t i = 0; i < source_count; i++)
-        add_tunings(list, &sources[i]);
-    free(sources);
-}
-
-/* Returns the reason, to free. */
-static char *choose_cache(const pick_request *request, workload *work, bool *cold) {
-    workload_sample(work, RESIDENCY_SAMPLE);
-    double resident = resident_share(work);
-    *cold = request->cache ? strcmp(request->cache, "cold") == 0 : resident >= 0 && resident <= 0.5;
+static cache_choice choose_cache(const pick_request *request, const input_files *input) {
     if (request->cache)
-        return format_text("as --cache says");
+        return (cache_choice){strcmp(request->cache, "cold") == 0, format_text("--cache says so")};
+    workload pieces = spread_over(input);
+    double resident = resident_share(&pieces);
+    free(pieces.extents);
     if (resident < 0)
-        return format_text("as the kernel does not tell what is cached of files that you may not write");
-    return format_text("as %.0f%% of the input was resident", 100 * resident);
+        return (cache_choice){
+            false, format_text("the kernel tells what is cached only of data that you own or may write")};
+    return (cache_choice){resident <= 0.5,
+                          format_text("about %.0f%% of the input was in memory", 100 * resident)};
 }
 
-static void print_figures(const tuner *tuning, const candidate *choice) {
-    double gigabytes = (double)tuning->work->bytes / 1e9;
-    interval cost = typical_value(choice->costs, choice->rounds, LEAD_CONFIDENCE);
-    if (tuning->by_cpu_time)
-        printf("Cost:        %.3f CPU s/GB (95%% interval %.3f to %.3f)\n", cost.estimate / gigabytes,
-               cost.low / gigabytes, cost.high / gigabytes);
+static void spare_inputs(const input_files *input, const char *output) {
+    for (size_t split = 0; output && split < splitscan_plan_split_count(input->listing); split++)
+        output_spare_input(output, splitscan_plan_range(input->listing, split, 0).path);
+}
+
+static void name_left_out(const input_files *input) {
+    const text_list *files = &input->left_out;
+    for (size_t i = 0; i < MIN(files->count, MOST_FILES_NAMED); i++)
+        complain("left out %s", files->items[i]);
+    if (files->count > MOST_FILES_NAMED)
+        complain("left out %zu more paths, which --json lists", files->count - MOST_FILES_NAMED);
+}
+
+/* All that one call of pick holds. */
+typedef struct {
+    const pick_request *request;
+    char *name;
+    double start;
+    input_files input;
+    cache_choice cache;
+    tuner tuning;
+} pick_run;
+
+static void tune_in_time_left(pick_run *run) {
+    const pick_request *request = run->request;
+    double now = wall_clock();
+    double budget = MAX(run->start + request->budget - now, SHORTEST_RESTART * request->budget);
+    tuner_free(&run->tuning);
+    run->tuning = tune(&run->input, (tuner_settings){run->name, request->by_cpu_time, request->hashes_values,
+                                                     run->cache.cold, now, budget});
+}
+
+/* A cold cache that pick chose by itself is given up where it cannot be had. */
+static void tune_listing(pick_run *run) {
+    tune_in_time_left(run);
+    if (!run->tuning.not_cold)
+        return;
+    if (run->request->cache)
+        die(STATUS_FAILURE, "%s", run->tuning.not_cold);
+    free(run->cache.reason);
+    run->cache = (cache_choice){false, format_text("some files could not be dropped from memory")};
+    tune_in_time_left(run);
+}
+
+static void tune_live_input(pick_run *run) {
+    for (int listings = 1;; listings++) {
+        tune_listing(run);
+        name_left_out(&run->input);
+        if (!run->tuning.lost_input)
+            return;
+        if (!run->input.changed_bytes && !run->tuning.sample.work.bytes)
+            die(STATUS_FAILURE, "%s: the input %s, so there is nothing to measure", run->name,
+                run->input.left_out.count ? "has no text that can be read" : "is empty");
+        if (listings == MOST_LISTINGS)
+            die(STATUS_FAILURE, "%s: the files keep changing: use a copy, or --exclude those that change",
+                run->name);
+        complain("%s: much of the input has changed, so pick lists it again and starts over", run->name);
+        input_files_free(&run->input);
+        run->input = input_files_list(&run->request->inputs);
+    }
+}
+
+static void save_json(pick_outcome outcome, const char *path) {
+    json_t *document = pick_json(outcome);
+    output_file file = output_open(path);
+    json_dumpf(document, file.stream, JSON_COMPACT | JSON_REAL_PRECISION(7));
+    fputc('\n', file.stream);
+    output_commit(&file);
+    json_decref(document);
+}
+
+static int give_advice(const pick_run *run) {
+    const pick_request *request = run->request;
+    int status = STATUS_OK;
+    FOR_EACH_CANDIDATE (one, &run->tuning.candidates) {
+        if (!one->is_wrong)
+            continue;
+        complain("%s: %s", one->name, one->problem);
+        status = STATUS_FAILURE;
+    }
+    if (!run->tuning.choice)
+        die(STATUS_FAILURE, "%s: pick has no advice, because the best backends failed", run->name);
+    pick_outcome outcome = {&run->tuning, run->cache.reason, wall_clock() - run->start};
+    if (request->json)
+        save_json(outcome, request->json);
+    if (request->json && strcmp(request->json, "-") == 0)
+        return status;
+    if (request->quiet)
+        puts(run->tuning.choice->name);
     else
-        printf("Speed:       %.2f GB/s (95%% interval %.2f to %.2f), %.1f M records/s\n",
-               gigabytes / cost.estimate, gigabytes / cost.high, gigabytes / cost.low,
-               (double)tuning->work->expected.records / cost.estimate / 1e6);
-    const candidate *usual = tuning->candidates;
-    interval lead = usual->rounds ? cost_ratio(usual, choice) : (interval){0};
-    if (choice == usual)
-        printf("Lead:        none: keep the default\n");
-    else if (usual->rounds)
-        printf("Lead:        %.2fx the default, %s (95%% interval %.2f to %.2f)\n", lead.estimate,
-               usual->subject.name, lead.low, lead.high);
+        print_pick(outcome);
+    return status;
 }
 
-static void print_others(const tuner *tuning, const candidate *choice, const text_list *unavailable) {
-    const candidate *fastest = tuner_fastest(tuning);
-    size_t timed = 0;
-    for (const candidate *one = tuning->candidates; one < tuning->candidates + tuning->count; one++) {
-        timed += one->trial_cost > 0;
-        if (one != choice && one->remains && is_tied(one, fastest))
-            printf("Tied:        %s (%.2fx the time)\n", one->subject.name, cost_ratio(one, choice).estimate);
-    }
-    for (size_t i = 0; i < unavailable->count; i++)
-        printf("Unavailable: %s\n", unavailable->items[i]);
-    const char *last_problem = "";
-    for (const candidate *one = tuning->candidates; one < tuning->candidates + tuning->count; one++)
-        if (one->problem && !one->wrong && strcmp(one->problem, last_problem) != 0) {
-            printf("Unavailable: %s and the like: %s\n", one->subject.name, one->problem);
-            last_problem = one->problem;
-        }
-    printf("Timed:       %zu of %zu candidates on %.4g MiB, %s, in %.1f s\n", timed, tuning->count,
-           (double)tuning->work->bytes / MIB, tuning->work->is_sample ? "sampled evenly" : "the whole input",
-           wall_clock() - tuning->start);
-}
-
-static int print_choice(const pick_request *request, tuner *tuning, const text_list *unavailable,
-                        const char *cache_reason) {
-    const candidate *choice = tuner_choice(tuning);
-    bool any_wrong = false;
-    for (const candidate *one = tuning->candidates; one < tuning->candidates + tuning->count; one++) {
-        any_wrong |= one->wrong;
-        if (one->wrong)
-            complain("%s: %s", one->subject.name, one->problem);
-    }
-    if (!choice)
-        die(STATUS_FAILURE, "no backend read %s rightly", tuning->work->name);
-    if (request->quiet) {
-        puts(choice->subject.name);
-        return any_wrong;
-    }
-    printf("Deploy:      SPLITSCAN_BACKEND=%s (verified against the reference)\n", choice->subject.name);
-    printf("Cache:       %s, %s\n", choice->subject.cold ? "cold" : "warm", cache_reason);
-    print_figures(tuning, choice);
-    print_others(tuning, choice, unavailable);
-    return any_wrong;
+static int print_candidates(unsigned most_threads) {
+    candidate_list list = list_candidates(most_threads);
+    FOR_EACH_CANDIDATE (one, &list)
+        puts(one->name);
+    candidates_free(&list);
+    return STATUS_OK;
 }
 
 int pick_command(int argc, char **argv) {
     static pick_request request = {.budget = DEFAULT_BUDGET};
     argp_parse(&parser, argc, argv, 0, NULL, &request);
-    input_request *inputs = &request.inputs;
-    if (!has_inputs(inputs))
+    if (request.list)
+        return print_candidates(request.inputs.options.threads);
+    if (!has_inputs(&request.inputs))
         die(STATUS_USAGE, "pick needs the files that you will read");
-    tuner tuning = {.by_cpu_time = request.by_cpu_time, .budget = request.budget, .start = wall_clock()};
-    inputs->options.max_split_size = MIN(inputs->options.max_split_size, SAMPLING_SPLIT_SIZE);
-    tuning.work = workload_new(name_of_inputs(inputs), &inputs->options, plan_inputs(inputs));
-
-    splitscan_backend_info usual;
-    splitscan_error error;
-    probe_backend("auto", &usual, &error);
-    candidate_list list = {&tuning,
-                           {.interface = INTERFACE_JOB, .work = tuning.work, .pass = library_pass},
-                           .most_threads = inputs->options.threads ? inputs->options.threads : usual.threads};
-    char *cache_reason = choose_cache(&request, tuning.work, &list.model.cold);
-    add_candidates(&list, &usual, inputs->options.threads);
-    int status = STATUS_OK;
-    if (!request.list) {
-        tuner_run(&tuning);
-        status = print_choice(&request, &tuning, &list.unavailable, cache_reason);
+    progress_wanted = !request.quiet;
+    pick_run run = {&request, name_of_inputs(&request.inputs), .start = wall_clock()};
+    run.input = input_files_list(&request.inputs);
+    spare_inputs(&run.input, request.json);
+    if (request.json) {
+        output_spare_foreign(request.json, is_pick_file, "an earlier output of pick");
+        output_check(request.json);
     }
-    for (candidate *one = tuning.candidates; one < tuning.candidates + tuning.count; one++) {
-        if (request.list)
-            puts(one->subject.name);
-        free(one->subject.name);
-        free(one->problem);
-        free(one->costs);
-    }
-    free(tuning.candidates);
-    free(cache_reason);
-    free_texts(&list.unavailable);
-    workload_free(tuning.work);
+    run.cache = choose_cache(&request, &run.input);
+    tune_live_input(&run);
+    int status = give_advice(&run);
+    tuner_free(&run.tuning);
+    input_files_free(&run.input);
+    free(run.cache.reason);
+    free(run.name);
     return status;
 }

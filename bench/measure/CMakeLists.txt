@@ -1,5 +1,6 @@
 # Timing.
 add_library(bench_measure STATIC
+  candidates.c
   harness.c
   machine.c
   page_cache.c

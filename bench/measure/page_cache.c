@@ -14,11 +14,11 @@
 #define EVICTION_TRIES 20
 #define COLD_ENOUGH 0.001
 
-/* For other files, mincore() says that every page is resident. */
+/* For other files, mincore() says that every page is resident. A file that is gone has no pages. */
 static bool kernel_tells(const char *path) {
     struct stat status;
-    return eaccess(path, W_OK) == 0 || geteuid() == 0 ||
-           (stat(path, &status) == 0 && status.st_uid == geteuid());
+    return eaccess(path, W_OK) == 0 || geteuid() == 0 || stat(path, &status) != 0 ||
+           status.st_uid == geteuid();
 }
 
 typedef struct {
@@ -39,16 +39,21 @@ static void count_range(page_count *count, const char *path, const char *text, b
     }
 }
 
-/* Holes are not counted, since they are read from no device. */
+/* Holes are not counted, since they are read from no device. The mapping is never touched, so it does not
+ * matter if the file has been cut. */
 static void count_extent(page_count *count, const file_extent *extent) {
     size_t page = (size_t)getpagesize();
-    size_t end = extent->start + extent_bytes(extent);
-    int descriptor = open_or_die(extent->path, O_RDONLY);
-    const char *text = map_file(extent->path, end);
-    for (byte_range data = next_data(descriptor, extent->start / page * page, end); data.start < data.end;
-         data = next_data(descriptor, data.end, end))
-        count_range(count, extent->path, text, data);
-    unmap_file(text, end);
+    size_t end = extent->start + extent->length;
+    int descriptor = open(extent->path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return;
+    char *text = mmap(NULL, end, PROT_READ, MAP_SHARED, descriptor, 0);
+    if (text != MAP_FAILED) {
+        for (byte_range data = next_data(descriptor, extent->start / page * page, end); data.start < data.end;
+             data = next_data(descriptor, data.end, end))
+            count_range(count, extent->path, text, data);
+        munmap(text, end);
+    }
     close(descriptor);
 }
 
@@ -67,39 +72,61 @@ static bool lives_in_memory(const char *path) {
     return statfs(path, &system) == 0 && (system.f_type == TMPFS_MAGIC || system.f_type == RAMFS_MAGIC);
 }
 
-void check_can_evict(const workload *work) {
+/* A text to free, or NULL. */
+static char *why_never_cold(const workload *work) {
     for (size_t i = 0; i < work->extent_count; i++) {
         const char *path = work->extents[i].path;
         if (lives_in_memory(path))
-            die(STATUS_FAILURE,
+            return format_text(
                 "%s: cannot run cold, as its file system is in memory: put the data on a disk, or use --cache warm",
                 path);
         if (!kernel_tells(path))
-            die(STATUS_FAILURE,
+            return format_text(
                 "%s: cannot run cold, as the kernel tells what is cached only of files that you own or may write: "
                 "use a copy of your own, or --cache warm",
                 path);
     }
+    return NULL;
 }
 
-void evict(const workload *work) {
-    check_can_evict(work);
+static void drop_pages(const char *path, bool writes_back) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return;
+    if (writes_back)
+        fdatasync(descriptor);
+    posix_fadvise(descriptor, 0, 0, POSIX_FADV_DONTNEED);
+    close(descriptor);
+}
+
+char *try_evict(const workload *work) {
+    char *problem = why_never_cold(work);
+    if (problem)
+        return problem;
     double share = 0;
     /* Pages that read-ahead is still filling cannot be dropped, so it may take a moment. */
     for (int tries = 0; tries < EVICTION_TRIES; tries++) {
-        for (size_t i = 0; i < work->extent_count; i++) {
-            int descriptor = open_or_die(work->extents[i].path, O_RDONLY);
-            if (tries > 0)
-                fdatasync(descriptor);
-            posix_fadvise(descriptor, 0, 0, POSIX_FADV_DONTNEED);
-            close(descriptor);
-        }
+        for (size_t i = 0; i < work->extent_count; i++)
+            drop_pages(work->extents[i].path, tries > 0);
         share = resident_share(work);
         if (share <= COLD_ENOUGH)
-            return;
+            return NULL;
         usleep(10000);
     }
-    die(STATUS_FAILURE,
+    return format_text(
         "%s: cannot run cold: %.1f%% stays in memory (is another program using it?): use a copy, or --cache warm",
         work->name, 100 * share);
+}
+
+static void die_of(const char *problem) {
+    if (problem)
+        die(STATUS_FAILURE, "%s", problem);
+}
+
+void check_can_evict(const workload *work) {
+    die_of(why_never_cold(work));
+}
+
+void evict(const workload *work) {
+    die_of(try_evict(work));
 }

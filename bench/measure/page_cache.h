@@ -12,3 +12,5 @@ void check_can_evict(const workload *work);
 
 /* Drops those files, and no others, from the cache. Ends the program unless they are then seen to be gone. */
 void evict(const workload *work);
+/* The same, but it returns the message, to free, or NULL. */
+char *try_evict(const workload *work);

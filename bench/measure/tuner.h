@@ -1,36 +1,50 @@
-/* Finds the fastest of many backends within a time budget. A trial, which is a short run on a small sample,
- * drops the slow candidates. The rest are timed on a larger sample, in rounds that drop the clearly slower.
- */
+/* Finds the fastest of many candidates within a time budget, in four stages. A round times each candidate of
+ * a stage once, so that a change in the machine's speed affects all alike.
+ *
+ *   1. The trial, a short run on a small sample, drops the slow candidates.
+ *   2. The comparison times the rest on a larger sample, until it is clear which is best.
+ *   3. The confirmation times that one against the default afresh, since the best of many was partly lucky.
+ *   4. The choice is timed at each thread count, and on each codec alone. */
 #pragma once
 
 #include "analysis/statistics.h"
-#include "subjects/subject.h"
+#include "measure/candidates.h"
+#include "workload/sample.h"
 
 typedef struct {
-    subject subject;
-    bool remains;
-    char *problem; /* why it could not run, or was wrong */
-    bool wrong;
-    double trial_cost; /* 0 if the trial did not reach it */
-    double *costs;     /* seconds for a pass, in each round that it ran */
-    size_t rounds;
-} candidate;
-
-typedef struct {
-    workload *work;
-    candidate *candidates; /* simplest first; the very first is the default */
-    size_t count;
+    char *name; /* of the input */
     bool by_cpu_time;
-    double budget; /* seconds */
-    double start;
+    bool hashes_values;
+    bool cold;
+    double start;  /* by the wall clock */
+    double budget; /* seconds from then */
+} tuner_settings;
+
+typedef struct {
+    const char *codec;
+    double bytes_per_second; /* of text */
+} codec_speed;
+
+typedef struct {
+    tuner_settings settings;
+    candidate_list candidates;
+    input_sample sample;
+
+    /* At most one of these is set. Each ends the work early. */
+    bool lost_input; /* too much of it has changed, or cannot be read */
+    char *not_cold;  /* why the files could not be dropped from the page cache */
+
+    candidate *choice;     /* NULL if none read the sample rightly */
+    candidate *challenger; /* the one that was timed against the default, or NULL */
+    interval lead;         /* the default's cost over the challenger's */
+    codec_speed *codec_speeds;
+    size_t codec_count;
 } tuner;
 
-void tuner_run(tuner *tuning);
+tuner tune(input_files *input, tuner_settings settings);
+void tuner_free(tuner *tuning);
 
-/* The cost of `a` over that of `b`, from the rounds that both ran. */
-interval cost_ratio(const candidate *a, const candidate *b);
-/* Among those that remain. */
-candidate *tuner_fastest(const tuner *tuning);
-bool is_tied(const candidate *other, const candidate *fastest);
-/* The simplest that is tied with the fastest, and has passed a thorough check. NULL if none has. */
-const candidate *tuner_choice(tuner *tuning);
+/* Whether the last stage timed it: it is the choice, or that with another thread count. */
+static inline bool is_like_choice(const tuner *tuning, const candidate *one) {
+    return !one->problem && strcmp(one->backend, tuning->choice->backend) == 0;
+}

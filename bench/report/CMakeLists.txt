@@ -5,6 +5,7 @@ add_library(bench_report STATIC
   history_section.c
   html.c
   markdown.c
+  pick_output.c
   plots.c
   report.c
   run_table.c
@@ -15,4 +16,4 @@ add_library(bench_report STATIC
   verdict_words.c
   xml.c
 )
-target_link_libraries(bench_report PUBLIC bench_analysis)
+target_link_libraries(bench_report PUBLIC bench_measure)

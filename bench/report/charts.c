@@ -4,6 +4,7 @@
 #include "common/memory.h"
 #include "report/texts.h"
 #include "report/xml.h"
+#include "system/for_each.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -94,7 +95,7 @@ void draw_bars(FILE *out, bar_chart *chart) {
     double largest = 0;
     size_t label_length = 0;
     double height = TITLE_HEIGHT + 4;
-    for (const chart_bar *bar = chart->bars; bar < chart->bars + chart->count; bar++) {
+    FOR_EACH (bar, chart->bars, chart->count) {
         largest = MAX(largest, top_of(bar->value));
         label_length = MAX(label_length, MIN(strlen(bar->label), longest_label));
         height += BAR_PITCH + bar->starts_cluster * CLUSTER_GAP;
@@ -103,7 +104,7 @@ void draw_bars(FILE *out, bar_chart *chart) {
     double scale = (WIDTH - left - 46) / largest;
     begin_image(out, chart->title, height);
     double y = TITLE_HEIGHT - BAR_PITCH;
-    for (const chart_bar *bar = chart->bars; bar < chart->bars + chart->count; bar++) {
+    FOR_EACH (bar, chart->bars, chart->count) {
         y += BAR_PITCH + bar->starts_cluster * CLUSTER_GAP;
         interval value = bar->value;
         double high = left + scale * (isfinite(value.high) ? MIN(value.high, largest) : value.estimate);
@@ -163,7 +164,7 @@ static void draw_y_axis(FILE *out, axes *frame) {
 
 static axes draw_axes(FILE *out, const line_chart *chart) {
     axes frame = {INFINITY, -INFINITY, 0, PLOT_HEIGHT};
-    for (const chart_point *point = chart->points; point < chart->points + chart->point_count; point++) {
+    FOR_EACH (point, chart->points, chart->point_count) {
         frame.x_low = MIN(frame.x_low, log(point->x));
         frame.x_high = MAX(frame.x_high, log(point->x));
         frame.y_high = MAX(frame.y_high, point->y);
@@ -183,7 +184,7 @@ void draw_lines(FILE *out, line_chart *chart) {
     begin_image(out, chart->title, legend + BAR_PITCH * (double)chart->line_count);
     axes frame = draw_axes(out, chart);
     qsort(chart->points, chart->point_count, sizeof *chart->points, compare_points);
-    for (const chart_point *point = chart->points; point < chart->points + chart->point_count; point++) {
+    FOR_EACH (point, chart->points, chart->point_count) {
         const char *colour = palette[point->line % COUNT_OF(palette)];
         double x = x_at(&frame, point->x);
         double y = y_at(&frame, point->y);
@@ -224,7 +225,7 @@ static void draw_runs(FILE *out, const history_chart *chart, const axes *frame) 
 static void draw_marks(FILE *out, const history_chart *chart, const axes *frame) {
     double previous = -INFINITY;
     int line = 0;
-    for (const chart_mark *mark = chart->marks; mark < chart->marks + chart->mark_count; mark++) {
+    FOR_EACH (mark, chart->marks, chart->mark_count) {
         const char *colour = mark->is_bad ? "#c2410c" : "#00795a";
         double x = x_of_run(chart, (double)mark->at - 0.5);
         line = x - previous < MARK_WIDTH + 6 ? (line + 1) % 3 : 0;

@@ -5,6 +5,7 @@
 #include "report/charts.h"
 #include "report/figures.h"
 #include "report/texts.h"
+#include "system/for_each.h"
 
 #include <math.h>
 
@@ -47,8 +48,7 @@ static void draw_row(FILE *out, const row_history *row) {
     const run_results *last = row->points[row->count - 1].run;
     history_chart chart = {history_title(row), row->speeds, row->count,
                            .ends = {{first->label, day_of(first)}, {last->label, day_of(last)}}};
-    for (const speed_change *change = row->changes.items; change < row->changes.items + row->changes.count;
-         change++)
+    FOR_EACH (change, row->changes.items, row->changes.count)
         *APPEND(chart.marks, chart.mark_count) =
             (chart_mark){change->at, percent(change->ratio.estimate), run_title(row->points[change->at].run),
                          change->ratio.estimate < 1};
@@ -256,7 +256,7 @@ void write_history(const report *content, const page_format *format) {
         if (!is_first_of_its_machine(past, i))
             continue;
         machine.count = 0;
-        for (const row_history *row = past->rows; row < past->rows + past->row_count; row++)
+        FOR_EACH (row, past->rows, past->row_count)
             if (is_long_enough(row) && is_same_machine(row->latest.run, past->runs[i]))
                 machine.rows[machine.count++] = row;
         if (machine.count)

@@ -3,6 +3,7 @@
 
 #include "analysis/history.h"
 #include "analysis/ranking.h"
+#include "system/for_each.h"
 
 typedef struct {
     history past;      /* of every run */
@@ -12,9 +13,7 @@ typedef struct {
     FILE *out;
 } report;
 
-#define FOR_EACH_GROUP(group, content)                                                                       \
-    for (const row_group *(group) = (content)->all.groups;                                                   \
-         (group) < (content)->all.groups + (content)->all.count; (group)++)
+#define FOR_EACH_GROUP(group, content) FOR_EACH (group, (content)->all.groups, (content)->all.count)
 
 /* The runs must outlive it. */
 report report_new(const run_results *runs, size_t count, FILE *out);

@@ -59,45 +59,32 @@ static void pass_with_reader(const subject *self, const splitscan_options *optio
 typedef struct {
     answer *found;
     bool hashes;
-    uint64_t key_limit;
 } job_context;
 
 static bool on_batch(splitscan_worker *worker, const splitscan_batch *batch) {
     const job_context *context = worker->context;
-    splitscan_batch wanted = *batch;
-    while (context->key_limit && wanted.count &&
-           splitscan_batch_record(batch, wanted.count - 1).offset >= context->key_limit)
-        wanted.count--;
-    (context->hashes ? hash_batch : take_batch)(worker->state, &wanted);
-    return wanted.count == batch->count;
+    (context->hashes ? hash_batch : take_batch)(worker->state, batch);
+    return true;
 }
 
 static void on_worker_end(splitscan_worker *worker) {
-    answer *total = ((job_context *)worker->context)->found;
-    const answer *own = worker->state;
-    total->records += own->records;
-    total->offset_sum += own->offset_sum;
-    total->length_sum += own->length_sum;
-    total->digest += own->digest;
+    answer_merge(((job_context *)worker->context)->found, worker->state);
 }
 
-static void pass_with_jobs(const workload *work, const splitscan_options *options, bool thorough,
-                           answer *found, splitscan_error *error) {
-    for (const workload_part *part = work->parts; part < work->parts + work->part_count; part++) {
-        /* An ordered job lets the tasks before the one that reaches the key limit finish. */
-        splitscan_job job = {.context =
-                                 &(job_context){found, thorough || work->hashes_values, part->key_limit},
-                             .state_size = sizeof(answer),
-                             .on_batch = on_batch,
-                             .on_worker_end = on_worker_end,
-                             .ordered = part->key_limit != 0,
-                             .first_split = part->first_split,
-                             .split_count = part->split_count};
-        if (splitscan_run(work->plan, &job, options, NULL, error) == SPLITSCAN_CANCELLED)
-            error->status = SPLITSCAN_OK;
-        if (error->status != SPLITSCAN_OK)
-            return;
-    }
+/* Where the data ends anywhere else than at the sample's cut, the answer comes out wrong. */
+static bool is_cut_of_sample(splitscan_worker *worker, const splitscan_error *error) {
+    (void)worker;
+    return error->status == SPLITSCAN_ERROR_DATA;
+}
+
+static void pass_with_job(const workload *work, const splitscan_options *options, bool thorough,
+                          answer *found, splitscan_error *error) {
+    splitscan_job job = {.context = &(job_context){found, thorough || work->hashes_values},
+                         .state_size = sizeof(answer),
+                         .on_batch = on_batch,
+                         .on_worker_end = on_worker_end,
+                         .on_failure = work->is_sample ? is_cut_of_sample : NULL};
+    splitscan_run(work->plan, &job, options, NULL, error);
 }
 
 pass_outcome library_pass(subject *self, bool thorough, splitscan_error *error) {
@@ -106,7 +93,7 @@ pass_outcome library_pass(subject *self, bool thorough, splitscan_error *error) 
     options.threads = self->threads;
     answer found = {0};
     if (self->interface == INTERFACE_JOB)
-        pass_with_jobs(self->work, &options, thorough, &found, error);
+        pass_with_job(self->work, &options, thorough, &found, error);
     else
         pass_with_reader(self, &options, thorough, &found, error);
     if (error->status != SPLITSCAN_OK)

@@ -9,7 +9,7 @@
 pass_outcome explain_outcome(const workload *work, pass_outcome outcome, splitscan_error *error) {
     const char *decoding = NULL;
     for (size_t i = 0; outcome != PASS_RIGHT && i < work->extent_count; i++) {
-        if (file_has_grown(work->extents[i].path, work->extents[i].file_length))
+        if (file_has_grown(work->extents[i].path, work->extents[i].length))
             return pass_fails(PASS_UNAVAILABLE, error,
                               "%s is growing, so another program reads more of it: time a copy",
                               work->extents[i].path);

@@ -2,6 +2,7 @@
 add_library(bench_workload STATIC
   answer.c
   data_files.c
+  input_files.c
   sample.c
   solve.c
   workload.c

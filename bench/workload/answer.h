@@ -24,6 +24,13 @@ static inline void answer_add_thoroughly(answer *sums, splitscan_record record) 
     sums->digest += record_digest(record.data, record.length, record.offset);
 }
 
+static inline void answer_merge(answer *total, const answer *part) {
+    total->records += part->records;
+    total->offset_sum += part->offset_sum;
+    total->length_sum += part->length_sum;
+    total->digest += part->digest;
+}
+
 static inline bool answer_matches(const answer *found, const answer *expected, bool with_digest) {
     return found->records == expected->records && found->offset_sum == expected->offset_sum &&
            found->length_sum == expected->length_sum && (!with_digest || found->digest == expected->digest);

@@ -23,13 +23,17 @@ static int64_t read_at(void *context, void *buffer, size_t size, uint64_t offset
     return got < 0 ? -errno : got;
 }
 
-static plainest_reader open_plainest(const workload *work) {
-    splitscan_options options = work->options;
-    options.backend = "read+scalar";
+splitscan_reader *plainest_reader_new(const splitscan_options *options) {
+    splitscan_options plainest = *options;
+    plainest.backend = PLAINEST_BACKEND;
     splitscan_error error;
-    splitscan_reader *reader = splitscan_reader_new(&options, &error);
+    splitscan_reader *reader = splitscan_reader_new(&plainest, &error);
     die_on_error(&error);
-    return (plainest_reader){reader, -1};
+    return reader;
+}
+
+static plainest_reader open_plainest(const workload *work) {
+    return (plainest_reader){plainest_reader_new(&work->options), -1};
 }
 
 static void close_file(const plainest_reader *plainest) {
@@ -40,9 +44,9 @@ static void close_file(const plainest_reader *plainest) {
 static void start_plainest(plainest_reader *plainest, const file_extent *extent) {
     close_file(plainest);
     plainest->descriptor = open_or_die(extent->path, O_RDONLY);
-    splitscan_callback input = {read_at, &plainest->descriptor, extent->path, extent->file_length};
+    splitscan_callback input = {read_at, &plainest->descriptor, extent->path, extent->length};
     splitscan_error error;
-    splitscan_start_callback(plainest->reader, &input, extent->start, extent->length, &error);
+    splitscan_start_callback(plainest->reader, &input, 0, extent->length, &error);
     die_on_error(&error);
 }
 
@@ -51,21 +55,12 @@ static void close_plainest(const plainest_reader *plainest) {
     close_file(plainest);
 }
 
-static const char *kept_decoding(text_list *known, const char *decoding) {
-    for (size_t i = 0; i < known->count; i++)
-        if (strcmp(known->items[i], decoding) == 0)
-            return known->items[i];
-    char *copy = checked(strdup(decoding));
-    *APPEND(known->items, known->count) = copy;
-    return copy;
-}
-
 void workload_find_decodings(workload *work) {
     plainest_reader plainest = open_plainest(work);
     for (file_extent *extent = work->extents; extent < work->extents + work->extent_count; extent++) {
         start_plainest(&plainest, extent);
         const char *decoding = splitscan_reader_decoding(plainest.reader);
-        extent->decoding = decoding ? kept_decoding(&work->decodings, decoding) : NULL;
+        extent->decoding = decoding ? kept_once(&work->decodings, decoding) : NULL;
     }
     close_plainest(&plainest);
 }
@@ -77,52 +72,39 @@ const file_extent *first_decoded_extent(const workload *work) {
     return NULL;
 }
 
+uint64_t add_plainest_records(splitscan_reader *reader, const splitscan_options *options, answer *sums,
+                              splitscan_error *error) {
+    splitscan_iterator records = splitscan_iterate(reader, error);
+    uint64_t end = 0;
+    for (splitscan_record record; splitscan_next(&records, &record);) {
+        answer_add_thoroughly(sums, record);
+        end = record.offset + record.length + MAX(options->delimiter_length, 1);
+    }
+    return end;
+}
+
 /* The reference decodes nothing, so for such a file the plainest backend stands in. */
 static void solve_decoded(workload *work, const file_extent *extent, plainest_reader *plainest) {
     start_plainest(plainest, extent);
     splitscan_error error;
-    splitscan_iterator records = splitscan_iterate(plainest->reader, &error);
-    uint64_t end = 0;
-    for (splitscan_record record; splitscan_next(&records, &record);) {
-        if (extent->key_limit && record.offset >= extent->key_limit)
-            break;
-        answer_add_thoroughly(&work->expected, record);
-        end = record.offset + record.length + MAX(work->options.delimiter_length, 1);
-    }
+    work->bytes += add_plainest_records(plainest->reader, &work->options, &work->expected, &error);
     die_on_error(&error);
-    work->bytes += end;
 }
 
-/* The reference can only begin at a record, so a sample from the middle of a file is told where its first one
- * is. With none, that is the end of the file. */
-static size_t first_key(const file_extent *extent, plainest_reader *plainest) {
-    if (extent->start == 0)
-        return 0;
-    start_plainest(plainest, extent);
-    splitscan_error error;
-    const splitscan_batch *batch = splitscan_read(plainest->reader, &error);
-    die_on_error(&error);
-    return batch ? splitscan_batch_record(batch, 0).offset : extent->file_length;
-}
-
-static void solve_plain(workload *work, const file_extent *extent, plainest_reader *plainest) {
+static void solve_plain(workload *work, const file_extent *extent) {
     reference_reader reference = {.delimiter = work->options.delimiter,
                                   .delimiter_length = work->options.delimiter_length,
                                   .max_line_length = work->options.max_line_length};
-    reference.position = first_key(extent, plainest);
-    reference.size = extent->file_length;
+    reference.size = extent->length;
     reference.text = map_file(extent->path, reference.size);
     for (reference_record record; reference_next(&reference, &record);) {
-        if (!reference_owns(&record, extent->start, extent->length) ||
-            (extent->key_limit && record.key >= extent->key_limit))
-            break;
         work->has_cr_lf |= !reference.delimiter && record.terminator_length == 2;
         if (!record.skipped)
             answer_add_thoroughly(&work->expected,
                                   (splitscan_record){record.value, record.length, record.key});
     }
     unmap_file(reference.text, reference.size);
-    work->bytes += extent_bytes(extent);
+    work->bytes += extent->length;
 }
 
 static void solve_extents(workload *work) {
@@ -130,8 +112,12 @@ static void solve_extents(workload *work) {
     work->expected = (answer){0};
     work->bytes = 0;
     plainest_reader plainest = open_plainest(work);
-    for (size_t i = 0; i < work->extent_count; i++)
-        (work->extents[i].decoding ? solve_decoded : solve_plain)(work, &work->extents[i], &plainest);
+    for (const file_extent *extent = work->extents; extent < work->extents + work->extent_count; extent++) {
+        if (extent->decoding)
+            solve_decoded(work, extent, &plainest);
+        else
+            solve_plain(work, extent);
+    }
     close_plainest(&plainest);
 }
 

@@ -3,6 +3,14 @@
 
 #include "workload/workload.h"
 
+#define PLAINEST_BACKEND "read+scalar"
+
+/* Ends the program on failure. */
+splitscan_reader *plainest_reader_new(const splitscan_options *options);
+/* Reads a started reader to its end or its failure. Returns the bytes of text up to the last record's end. */
+uint64_t add_plainest_records(splitscan_reader *reader, const splitscan_options *options, answer *sums,
+                              splitscan_error *error);
+
 /* Sets each extent's `decoding` from the file's content. This brings the start of each file into the page
  * cache. */
 void workload_find_decodings(workload *work);

@@ -24,19 +24,7 @@ static void refuse_stream(const char *path) {
         close(descriptor);
     }
     if (!is_file)
-        die(STATUS_USAGE, "%s: a benchmark reads its input many times, so it needs a regular file", path);
-}
-
-/* Where the last range of this range's file ends. */
-static uint64_t planned_length(const splitscan_plan *plan, size_t split, size_t index) {
-    for (;;) {
-        splitscan_range range = splitscan_plan_range(plan, split, index);
-        index = (index + 1) % splitscan_plan_range_count(plan, split);
-        split += index == 0;
-        splitscan_range next = splitscan_plan_range(plan, split, index);
-        if (!next.path || next.start == 0)
-            return range.start + range.length;
-    }
+        die(STATUS_USAGE, NEEDS_REGULAR_FILE, path);
 }
 
 static splitscan_plan *plan_whole_files(const workload *work) {
@@ -53,20 +41,17 @@ static splitscan_plan *plan_whole_files(const workload *work) {
     return plan;
 }
 
-void workload_add_part(workload *work, workload_part part) {
-    *APPEND(work->parts, work->part_count) = part;
-    size_t first_extent = work->extent_count;
-    for (size_t split = part.first_split; split < part.first_split + part.split_count; split++) {
+static void list_extents(workload *work) {
+    for (size_t split = 0; split < splitscan_plan_split_count(work->plan); split++) {
         for (size_t i = 0, count = splitscan_plan_range_count(work->plan, split); i < count; i++) {
             splitscan_range range = splitscan_plan_range(work->plan, split, i);
             if (range.length == 0)
                 refuse_stream(range.path);
-            else if (range.start > 0 && work->extent_count > first_extent)
+            else if (range.start > 0)
                 work->extents[work->extent_count - 1].length += range.length;
             else
-                *APPEND(work->extents, work->extent_count) = (file_extent){
-                    range.path,     range.start, range.length, planned_length(work->plan, split, i),
-                    part.key_limit, NULL};
+                *APPEND(work->extents, work->extent_count) =
+                    (file_extent){range.path, .length = range.length};
         }
     }
 }
@@ -74,7 +59,7 @@ void workload_add_part(workload *work, workload_part part) {
 workload *workload_new(char *name, const splitscan_options *options, splitscan_plan *plan) {
     workload *work = checked(calloc(1, sizeof *work));
     *work = (workload){.name = name, .options = *options, .plan = plan};
-    workload_add_part(work, (workload_part){.split_count = splitscan_plan_split_count(plan)});
+    list_extents(work);
     if (work->extent_count == 0)
         die(STATUS_FAILURE, "%s: the input is empty, so there is nothing to measure", name);
     work->whole_files = plan_whole_files(work);
@@ -99,10 +84,18 @@ void workload_free(workload *work) {
     splitscan_plan_free(work->whole_files);
     free_texts(&work->decodings);
     free(work->extents);
-    free(work->parts);
     free(work->own_path);
     free(work->name);
     free(work);
+}
+
+const char *kept_once(text_list *known, const char *text) {
+    for (size_t i = 0; i < known->count; i++)
+        if (strcmp(known->items[i], text) == 0)
+            return known->items[i];
+    char *copy = checked(strdup(text));
+    *APPEND(known->items, known->count) = copy;
+    return copy;
 }
 
 void workload_spare(const workload *work, const char *output) {

@@ -1,7 +1,7 @@
 /* A result file is refused, or can be ranked, judged and turned into every kind of report. */
 #include "analysis/verdict.h"
 #include "report/sections.h"
-#include "report/texts.h"
+#include "system/for_each.h"
 
 #include "fuzz.h"
 
@@ -20,7 +20,7 @@ static void write_history_of(const run_results *run) {
     run_results faster;
     assert_null(results_read(json_incref(run->document), &faster));
     faster.label = checked(strdup("faster"));
-    for (result_row *row = faster.rows; row < faster.rows + faster.row_count; row++) {
+    FOR_EACH (row, faster.rows, faster.row_count) {
         row->median *= 2;
         for (size_t i = 0; i < row->count; i++)
             row->rates[i] *= 2;
@@ -31,7 +31,7 @@ static void write_history_of(const run_results *run) {
         runs[i].document = NULL; /* or they would count as one run */
     }
     history past = history_of(runs, COUNT_OF(runs));
-    for (const row_history *row = past.rows; row < past.rows + past.row_count; row++)
+    FOR_EACH (row, past.rows, past.row_count)
         for (size_t i = 0; i < row->changes.count; i++)
             assert_true(row->changes.items[i].ratio.low > 1);
     history_free(&past);
