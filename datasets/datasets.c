@@ -105,9 +105,11 @@ static void cjk_record(text_maker *maker) {
 
 static void mixed_record(text_maker *maker) {
     static const size_t means[] = {8, 8, 60, 130, 2000};
-    if (maker->phase_left-- == 0) {
+    if (maker->phase_left == 0) {
         maker->phase = below(maker, 5);
         maker->phase_left = prng_skewed(&maker->random, means[maker->phase] > 1000 ? 7 : 11);
+    } else {
+        maker->phase_left--;
     }
     put_words(maker, skewed_length(maker, means[maker->phase]));
     PUT_ONE_OF(maker, "\n", "\r\n", "\r");

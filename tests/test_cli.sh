@@ -136,6 +136,13 @@ test_cat_writes_only_what_was_in_the_file() {
     done
 }
 
+test_a_record_cut_short_does_not_run_into_the_next_file() {
+    head -c 9M /dev/zero | tr '\0' x >log
+    echo last >z
+    refuses 1 truncated cat_during ': >log' --keep-going --backend mmap log z
+    same "$(tr -s x <out)" $'x\nlast'
+}
+
 test_cat_does_not_hold_records_back_for_a_pipe() {
     mkfifo in result
     echo header >header

@@ -30,6 +30,7 @@ typedef struct {
     size_t confirmed; /* of those: the bytes from files that were read to their end */
     const char *path; /* of the latest batch */
     bool has_turn;
+    bool wrote_part; /* the latest write ended inside a record */
     char *bytes;
 } output;
 
@@ -53,7 +54,13 @@ static bool flush(splitscan_worker *worker) {
     out->has_turn = out->has_turn || splitscan_wait_turn(worker);
     if (!out->has_turn)
         return false;
-    write_all(out->bytes, splitscan_confirm(worker) ? out->used : out->confirmed);
+    size_t length = splitscan_confirm(worker) ? out->used : out->confirmed;
+    write_all(out->bytes, length);
+    /* Or the next file's first record would be joined to that part. */
+    char terminator = ((const cat_request *)worker->context)->terminator;
+    if (length == 0 && out->wrote_part)
+        write_all(&terminator, 1);
+    out->wrote_part = length > 0 && out->bytes[length - 1] != terminator;
     out->used = out->confirmed = 0;
     return true;
 }
@@ -188,10 +195,10 @@ static const struct argp parser = {
     (const struct argp_option[]){
         {"zero", 'z', .doc = "End each record with NUL, not LF"},
         {"hex", OPTION_HEX, .doc = "Print the value in hex"},
-        {.doc = "Fields before the value, in this order, each followed by a tab:", .group = 1},
-        {"with-split", OPTION_WITH_SPLIT, .doc = "The split's number", .group = 2},
-        {"with-path", OPTION_WITH_PATH, .doc = "The path", .group = 3},
-        {"with-offset", OPTION_WITH_OFFSET, .doc = "The record's key", .group = 4},
+        {.doc = "Fields before the value, each with a tab, in the order split, path, offset:", .group = 1},
+        {"with-split", OPTION_WITH_SPLIT, .doc = "The split's number"},
+        {"with-path", OPTION_WITH_PATH, .doc = "The path"},
+        {"with-offset", OPTION_WITH_OFFSET, .doc = "The record's key"},
         {0},
     },
     parse_option, "PATH...",

@@ -86,7 +86,8 @@ static bool show_percentage(void *context, const splitscan_progress *progress) {
     static uint64_t shown;
     uint64_t percent = progress->bytes_done / (progress->bytes_total / 100 + 1);
     if (percent != shown && progress->bytes_done < progress->bytes_total)
-        show_progress("%u%%", (unsigned)(shown = percent));
+        show_progress("%u%%", (unsigned)percent);
+    shown = percent;
     return true;
 }
 

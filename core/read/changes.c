@@ -3,6 +3,7 @@
  * bytes do. */
 #include "changes.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <linux/magic.h>
 #include <unistd.h>
@@ -51,9 +52,10 @@ static bool is_untouched(const file_facts *now, const file_facts *before) {
 /* Whether data that the plan saw has given way to a hole, as far as whole blocks can show. */
 static bool has_become_hole(const byte_input *input, const content_sample *sample) {
     const file_facts *planned = &input->planned->facts;
-    return sample->ends_with_zeros && planned->stored_size > 0 &&
-           input->at_open.modified != planned->modified &&
-           lseek(input->descriptor, 0, SEEK_DATA) + (int64_t)PAGE_ALIGNMENT >= input->length;
+    if (!sample->ends_with_zeros || planned->stored_size == 0 || input->at_open.modified == planned->modified)
+        return false;
+    int64_t first_data = lseek(input->descriptor, 0, SEEK_DATA);
+    return first_data < 0 ? errno == ENXIO : first_data + (int64_t)PAGE_ALIGNMENT >= input->length;
 }
 
 bool watch_for_changes(byte_input *input, splitscan_error *error) {
