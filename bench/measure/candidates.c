@@ -9,9 +9,9 @@ static void add_candidate(candidate_list *list, const char *backend, unsigned th
         format_text("%s", backend), threads, .is_active = true};
 }
 
-/* Takes over the backend's string. The default has the most threads. */
+/* Takes over the backend's string. */
 static void add_at_each_thread_count(candidate_list *list, char *backend) {
-    unsigned most = list->items[0].threads;
+    unsigned most = list->most_threads;
     for (unsigned power = 1; power < 2 * most; power *= 2)
         if (power < most || strcmp(backend, "auto") != 0)
             add_candidate(list, backend, MIN(power, most), true);
@@ -50,8 +50,8 @@ candidate_list list_candidates(unsigned most_threads) {
     splitscan_backend_info usual;
     splitscan_error error;
     probe_backend("auto", &usual, &error);
-    candidate_list list = {0};
-    add_candidate(&list, "auto", most_threads ? most_threads : usual.threads, most_threads);
+    candidate_list list = {.most_threads = most_threads ? most_threads : usual.threads};
+    add_candidate(&list, "auto", list.most_threads, most_threads);
     add_at_each_thread_count(&list, format_text("auto"));
 
     splitscan_backend_info *sources = NULL;

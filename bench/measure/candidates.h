@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
     candidate *items; /* simplest first; the very first is the default */
     size_t count;
+    unsigned most_threads;
     text_list unavailable; /* why sources and scanners cannot run here */
 } candidate_list;
 

@@ -357,7 +357,7 @@ static void choose(tuner *tuning) {
 
 tuner tune(input_files *input, tuner_settings settings) {
     candidate_list candidates = list_candidates(input->options.threads);
-    tuner tuning = tuner_new(input, NULL, settings, candidates.items[0].threads);
+    tuner tuning = tuner_new(input, NULL, settings, candidates.most_threads);
     tuning.candidates = candidates;
     examine_largest_files(input, wall_clock() + EXAMINING_SHARE * settings.budget);
     choose(&tuning);

@@ -27,12 +27,12 @@ static double records_per_second(const tuner *tuning) {
     return speed_of(tuning->choice).estimate * (double)work->expected.records / (double)work->bytes;
 }
 
-/* 0 if it was not timed. */
+/* NaN if it was not timed. */
 static double speed_of_codec(const tuner *tuning, const char *codec) {
     for (size_t i = 0; i < tuning->codec_count; i++)
         if (tuning->codec_speeds[i].codec == codec)
             return tuning->codec_speeds[i].bytes_per_second;
-    return 0;
+    return NAN;
 }
 
 /* The choice's backend on the fewest threads above these, or NULL. */
@@ -128,8 +128,9 @@ static void print_codecs(const tuner *tuning) {
         file_totals totals = input_totals(input, codec);
         double speed = speed_of_codec(tuning, codec);
         if (totals.files)
-            printf("  %-12s %8s %9zu %8.1f%% %9.1f%%\n", codec, speed ? TEXT("%.3f", speed / 1e9) : "n/a",
-                   totals.files, 100 * (double)totals.bytes / input_bytes,
+            printf("  %-12s %8s %9zu %8.1f%% %9.1f%%\n", codec,
+                   isnan(speed) ? "n/a" : TEXT("%.3f", speed / 1e9), totals.files,
+                   100 * (double)totals.bytes / input_bytes,
                    100 * (double)sample_totals(sample, codec).bytes / sample_bytes);
     }
     putchar('\n');
@@ -212,8 +213,8 @@ static json_t *json_codecs(const tuner *tuning) {
         double speed = speed_of_codec(tuning, codec);
         if (totals.files)
             json_array_append_new(array, json_pack("{s:o,s:o,s:o,s:o}", "codec", json_text(codec),
-                                                   "bytes_per_second", json_figure(speed ? speed : NAN),
-                                                   "input", json_totals(totals), "sample",
+                                                   "bytes_per_second", json_figure(speed), "input",
+                                                   json_totals(totals), "sample",
                                                    json_totals(sample_totals(&tuning->sample, codec))));
     }
     return array;

@@ -47,7 +47,7 @@ static void list_extents(workload *work) {
             splitscan_range range = splitscan_plan_range(work->plan, split, i);
             if (range.length == 0)
                 refuse_stream(range.path);
-            else if (range.start > 0)
+            else if (range.start > 0 && work->extent_count)
                 work->extents[work->extent_count - 1].length += range.length;
             else
                 *APPEND(work->extents, work->extent_count) =
