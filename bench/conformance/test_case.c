@@ -81,7 +81,10 @@ unsigned case_features(const test_case *input) {
 }
 
 void case_append(test_case *input, byte_string bytes) {
-    input->text = checked(realloc(input->text, input->size + bytes.length + 1));
+    if (input->size + bytes.length >= input->capacity) {
+        input->capacity = 2 * input->size + bytes.length + 1;
+        input->text = checked(realloc(input->text, input->capacity));
+    }
     if (bytes.length)
         memcpy(input->text + input->size, bytes.data, bytes.length);
     input->size += bytes.length;

@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     char *text;
     size_t size;
+    size_t capacity;
     byte_string delimiter; /* no data: LF, CR and CR LF */
     size_t *cuts;          /* where the splits after the first start, ascending */
     size_t cut_count;
