@@ -224,6 +224,7 @@ public final class DropInTest {
     String blockless = "short://" + write("blockless", sample);
     checkFails(
         () -> readOurs(context(blockless, null, 1 << 30), true), BlockMissingException.class, "no node");
+    check(TestFileSystem.openStreams == 0, "the streams were closed");
   }
 
   private static void aMissingFileIsNotFound() {
