@@ -8,8 +8,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Rows are judged after this many rounds, then whenever the rounds have grown by half, and at the end. Tuned
- * with `bench/calibrate gate` on a virtual machine with two cores of Zen 3. */
+/* Rows are judged after this many rounds, then whenever the rounds have grown by half, and at the end.
+ * Checked with `bench/calibrate gate` on a virtual machine with two cores of Zen 3. */
 #define FIRST_LOOK 6
 
 static size_t next_look(size_t round) {
