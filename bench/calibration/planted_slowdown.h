@@ -20,14 +20,17 @@ static inline long long idle_for_work(long long start, long long end) {
 }
 
 /* For code that runs once a slice. A slice takes under a microsecond, and reading the clock for each would
- * itself cost a tenth of that. A long gap is not this scanner's work, but another row's. */
+ * itself cost a tenth of that. A sudden long gap is not the pass's work, but the benchmark's or another
+ * row's. */
 static inline void idle_now_and_then(void) {
-    const long long longest_gap = 500000;
     static _Thread_local unsigned slices;
     static _Thread_local long long last;
+    static _Thread_local long long usual_work = 25000;
     slices++;
     if (slices % 32)
         return;
     long long now = nanoseconds();
-    last = now - last < longest_gap ? idle_for_work(last, now) : now;
+    long long work = now - last < 2 * usual_work ? now - last : 2 * usual_work;
+    usual_work += (work - usual_work) / 8;
+    last = idle_for_work(now - work, now);
 }
