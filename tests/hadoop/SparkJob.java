@@ -15,6 +15,9 @@ import splitscan.hadoop.mapreduce.SplitscanTextInputFormat;
 
 /** The drop-in formats on real executors, with a task that fails in mid-split. Usage: INPUT. */
 public final class SparkJob {
+  /** Not one of the first two, which go to one executor each and so show that both can read. */
+  private static final int FAILING_PARTITION = 2;
+
   private SparkJob() {}
 
   /** As "count and digest of the records|attempt|process". */
@@ -25,7 +28,7 @@ public final class SparkJob {
     for (; records.hasNext(); count++) {
       Tuple2<LongWritable, Text> record = records.next();
       digest = 31 * (31 * digest + record._1().get()) + record._2().hashCode();
-      if (failOnce && count == 100 && task.partitionId() == 1 && task.attemptNumber() == 0) {
+      if (failOnce && count == 100 && task.partitionId() == FAILING_PARTITION && task.attemptNumber() == 0) {
         throw new IllegalStateException("a planned failure");
       }
     }
@@ -41,7 +44,7 @@ public final class SparkJob {
   private static void compare(JavaPairRDD<LongWritable, Text> stock, JavaPairRDD<LongWritable, Text> ours) {
     List<String> expected = stock.mapPartitions(records -> summarise(records, false)).collect();
     List<String> found = ours.mapPartitions(records -> summarise(records, true)).collect();
-    if (!field(found, 0).equals(field(expected, 0)) || !field(found, 1).get(1).equals("1")
+    if (!field(found, 0).equals(field(expected, 0)) || !field(found, 1).get(FAILING_PARTITION).equals("1")
         || field(found, 2).stream().distinct().count() != 2) {
       throw new AssertionError(found + " against " + expected);
     }
@@ -51,6 +54,7 @@ public final class SparkJob {
     SparkConf conf = new SparkConf()
                          .setAppName("drop-in")
                          .set("spark.scheduler.minRegisteredResourcesRatio", "1")
+                         .set("spark.scheduler.maxRegisteredResourcesWaitingTime", "600s")
                          .set("spark.cores.max", "2")
                          .set("spark.hadoop.splitscan.backend", "auto,threads=2")
                          .set("spark.hadoop.mapreduce.input.fileinputformat.split.maxsize", "200000");
