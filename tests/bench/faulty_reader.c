@@ -8,13 +8,14 @@
 #include <string.h>
 #include <unistd.h>
 
-#define FAULTS(X)                                                                                            \
-    X(none)                                                                                                  \
-    X(keeps_lf) X(keeps_cr) X(cr_lf_is_two) X(ignores_lone_cr) X(drops_empty) X(drops_last)                  \
-        X(refuses_empty_file) X(trims) X(ends_at_u2028) X(keeps_bom) X(drops_every_bom) X(stops_at_nul)      \
-            X(cuts_long) X(crashes_on_long) X(hangs_on_nul) X(never_backs_up) X(matches_from_right)          \
-                X(forgets_cr_at_64k) X(counts_characters) X(sums_in_32_bits) X(owns_both_ends) X(owns_by_cr) \
-                    X(needs_whole_delimiter) X(never_looks_back) X(owns_by_first_byte) X(only_sums)
+// clang-format off
+#define FAULTS(X) \
+    X(none) X(keeps_lf) X(keeps_cr) X(cr_lf_is_two) X(ignores_lone_cr) X(drops_empty) X(drops_last) \
+    X(refuses_empty_file) X(trims) X(ends_at_u2028) X(keeps_bom) X(drops_every_bom) X(stops_at_nul) \
+    X(cuts_long) X(crashes_on_long) X(hangs_on_nul) X(never_backs_up) X(matches_from_right) \
+    X(forgets_cr_at_64k) X(counts_characters) X(sums_in_32_bits) X(owns_both_ends) X(owns_by_cr) \
+    X(needs_whole_delimiter) X(never_looks_back) X(owns_by_first_byte) X(only_sums)
+// clang-format on
 #define AS_CONSTANT(name) FAULT_##name,
 #define AS_TEXT(name) #name,
 
