@@ -1,13 +1,13 @@
 # The engine. It finds its plug-ins through the tables of plugin/registry.h, which the final link supplies.
 add_library(splitscan_core OBJECT
   support/braces.c support/budget.c support/cpus.c support/error.c support/memory.c support/process_lock.c
-  support/sizes.c support/version.c support/work_queue.c
+  support/sizes.c support/text_block.c support/version.c support/work_queue.c
   plugin/backend.c plugin/codec.c plugin/cursor.c plugin/delimiter.c plugin/options.c plugin/registry.c
   plan/described.c plan/entries.c plan/file_facts.c plan/globs.c plan/listing.c plan/path_list.c plan/plan.c plan/walk.c
   records/lines.c records/lookback.c
   read/changes.c read/head.c read/input.c read/memory_source.c read/pipeline.c read/read_source.c read/reader.c read/refused_formats.c 
-  read/shared_file.c read/sniff.c read/stages.c
-  job/job.c job/tasks.c)
+  read/shared_file.c read/shared_text.c read/sniff.c read/stages.c
+  job/job.c job/schedule.c job/tasks.c)
 target_include_directories(splitscan_core PUBLIC . include)
 target_link_libraries(splitscan_core PUBLIC splitscan_settings)
 

@@ -1,12 +1,10 @@
-/* Parallel jobs: workers take tasks in plan order, each with a reader of its own. */
+/* Parallel jobs: starting the workers, and running the caller's callbacks on what they read. */
 #include "plugin/options.h"
-#include "tasks.h"
+#include "schedule.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define NO_TASK SIZE_MAX
 /* A step scans at most 16 KiB, so this is every few megabytes. */
 #define STEPS_PER_REPORT 256
 #define SMALLEST_DEFAULT_BUDGET (128 * MIB)
@@ -19,41 +17,26 @@ typedef struct {
     splitscan_worker public; /* first, so that callbacks lead back here */
     job_run *run;
     pthread_t thread;
-    splitscan_reader *reader;
-    job_thread *shared;          /* which its reader sees too */
-    size_t task;                 /* its number */
-    splitscan_progress reported; /* of that task */
+    worker_action *action;
+    splitscan_reader *reader;    /* in use: its own, or that of a stream that could not be shared */
+    splitscan_progress reported; /* of that reader */
 } job_worker;
 
 struct job_run {
     const splitscan_job *job;
+    splitscan_options options;
+    job_worker *workers;
+    job_schedule schedule;
     work_queue queue;
     memory_budget budget;
-    job_worker *workers;
-    size_t worker_count;
-
-    pthread_mutex_t lock; /* guards this group, and each worker's task number */
-    task_list tasks;
-    size_t tasks_started;
-    atomic_size_t tasks_running;
-    splitscan_error *error;
+    block_pool pool;
 
     pthread_mutex_t progress_lock;
     splitscan_progress progress;
 };
 
-/* Records why the worker's task ended early, unless it was itself told to stop. In an ordered job the tasks
- * before it go on. */
-static void stop_job(job_worker *worker, const splitscan_error *error) {
-    job_run *run = worker->run;
-    pthread_mutex_lock(&run->lock);
-    if (!worker->shared->must_stop) {
-        *run->error = *error;
-        for (size_t i = 0; i < run->worker_count; i++)
-            if (!run->job->ordered || run->workers[i].task >= worker->task)
-                run->workers[i].shared->must_stop = true;
-    }
-    pthread_mutex_unlock(&run->lock);
+static job_thread *thread_of(const job_worker *worker) {
+    return reader_thread(worker->action->reader);
 }
 
 static bool report_progress(job_worker *worker) {
@@ -70,14 +53,14 @@ static bool report_progress(job_worker *worker) {
 
 static bool has_turn_or_must_stop(void *context) {
     const job_worker *worker = context;
-    return worker->shared->is_earliest || worker->shared->must_stop;
+    return thread_of(worker)->is_earliest || thread_of(worker)->must_stop;
 }
 
 bool splitscan_wait_turn(splitscan_worker *public) {
     job_worker *worker = (job_worker *)public;
     if (!has_turn_or_must_stop(worker))
-        queue_work_until(&worker->shared->member, has_turn_or_must_stop, worker);
-    return !worker->shared->must_stop;
+        queue_work_until(&thread_of(worker)->member, has_turn_or_must_stop, worker);
+    return !thread_of(worker)->must_stop;
 }
 
 /* False if a callback cancelled the job, or it was stopped. It goes by steps, not by batches, so that it also
@@ -88,7 +71,7 @@ static bool deliver_batches(job_worker *worker, splitscan_error *error) {
         const splitscan_batch *batch = reader_step(worker->reader, error);
         if (!batch)
             return true;
-        if (worker->shared->must_stop || (batch->count && !job->on_batch(&worker->public, batch)))
+        if (thread_of(worker)->must_stop || (batch->count && !job->on_batch(&worker->public, batch)))
             return false;
         if (steps % STEPS_PER_REPORT == 0 && !report_progress(worker))
             return false;
@@ -99,11 +82,11 @@ bool splitscan_confirm(splitscan_worker *public) {
     return reader_confirm(((job_worker *)public)->reader);
 }
 
-/* Reads until the part ends or a file fails. False if the job must stop without that being a file's fault. */
-static bool read_part(job_worker *worker, plan_part part, splitscan_error *error) {
+/* Reads the started reader until it ends or a file fails. False if the job must stop without that being a
+ * file's fault. */
+static bool read_started(job_worker *worker, splitscan_error *error) {
     const splitscan_job *job = worker->run->job;
     worker->reported = (splitscan_progress){0};
-    reader_start_part(worker->reader, worker->run->tasks.plan, part, error);
     bool go_on = deliver_batches(worker, error) && (!job->on_task_end || job->on_task_end(&worker->public)) &&
                  report_progress(worker);
     if (!go_on && !error->status)
@@ -114,95 +97,117 @@ static bool read_part(job_worker *worker, plan_part part, splitscan_error *error
 /* Several tasks may fail on one file. It is named once. */
 static bool goes_on_after(job_worker *worker, const splitscan_error *error) {
     const splitscan_job *job = worker->run->job;
-    if (!job->on_failure || worker->shared->must_stop)
+    if (!job->on_failure || thread_of(worker)->must_stop)
         return false;
     shared_file *file = reader_shared_file(worker->reader);
     bool is_named = file && atomic_exchange(&file->has_failed, true);
     return is_named || job->on_failure(&worker->public, error);
 }
 
-static void run_task(job_worker *worker, plan_part task) {
-    const splitscan_plan *plan = worker->run->tasks.plan;
-    /* Standard input may be named twice, and two readers at once would tear its records. */
-    if (is_standard_input(plan->files[plan->ranges[task.first].file].path) &&
-        !splitscan_wait_turn(&worker->public))
-        return;
-    splitscan_error error;
-    for (bool has_more = true; has_more; has_more = error.status && reader_skip_file(worker->reader, &task)) {
-        if (!read_part(worker, task, &error) || (error.status && !goes_on_after(worker, &error))) {
-            stop_job(worker, &error);
-            return;
+/* Reads to the end of what the reader was started on, going on past files that fail if the job says so. */
+static void finish_reading(job_worker *worker, splitscan_error *error) {
+    for (plan_part rest;; reader_start_part(worker->reader, worker->run->schedule.tasks.plan, rest, error)) {
+        if (!read_started(worker, error) || (error->status && !goes_on_after(worker, error))) {
+            schedule_stop(worker->action, error);
+            break;
         }
+        if (!error->status || !reader_skip_file(worker->reader, &rest))
+            break;
     }
+    reader_stop(worker->reader);
 }
 
-static void mark_earliest(job_run *run) {
-    job_worker *earliest = run->workers;
-    for (size_t i = 1; i < run->worker_count; i++)
-        if (run->workers[i].task < earliest->task)
-            earliest = &run->workers[i];
-    earliest->shared->is_earliest = earliest->task != NO_TASK;
+static void open_stream_of(job_worker *worker, splitscan_error *error) {
+    open_stream *stream = worker->action->stream;
+    worker->reader = stream->reader;
+    reader_start_part(stream->reader, worker->run->schedule.tasks.plan, stream->part, error);
+    if (!reader_share(stream->reader, &stream->text)) {
+        finish_reading(worker, error);
+        stream->text.has_ended = true;
+    }
+    stream->text.is_held = false;
 }
 
-/* Ends the worker's task, if it has one, and gives it the next. False when there is none. */
-static bool change_task(job_worker *worker, plan_part *task) {
-    job_run *run = worker->run;
-    pthread_mutex_lock(&run->lock);
-    bool had_task = worker->task != NO_TASK;
-    bool has_task = !run->error->status && tasks_next(&run->tasks, worker->reader, task);
-    worker->task = has_task ? run->tasks_started++ : NO_TASK;
-    worker->shared->is_earliest = false;
-    run->tasks_running += (size_t)(has_task - had_task);
-    mark_earliest(run);
-    pthread_mutex_unlock(&run->lock);
-    queue_wake(&run->queue);
-    return has_task;
-}
-
-static bool all_tasks_ended(void *run) {
-    return ((job_run *)run)->tasks_running == 0;
+static void act(job_worker *worker) {
+    worker_action *action = worker->action;
+    splitscan_error error;
+    worker->reader = action->reader;
+    if (action->kind == ACTION_OPEN_STREAM) {
+        open_stream_of(worker, &error);
+    } else if (action->kind == ACTION_DECODE_AHEAD) {
+        shared_text_decode_ahead(&action->stream->text);
+        action->stream->text.is_held = false;
+    } else if (action->kind == ACTION_READ_PIECE) {
+        reader_start_piece(worker->reader, action->stream->reader, &action->stream->text, &error);
+        finish_reading(worker, &error);
+    } else {
+        reader_start_part(worker->reader, worker->run->schedule.tasks.plan, action->part, &error);
+        finish_reading(worker, &error);
+        task_release(&action->part);
+    }
 }
 
 static void *work(void *argument) {
     job_worker *worker = argument;
     queue_join(&worker->run->queue);
-    for (plan_part task; change_task(worker, &task); task_release(&task)) {
-        run_task(worker, task);
-        reader_stop(worker->reader);
-    }
-    queue_work_until(&worker->shared->member, all_tasks_ended, worker->run);
+    while (schedule_next(worker->action))
+        act(worker);
     return NULL;
 }
 
-static bool add_worker(job_run *run, const splitscan_options *options) {
-    job_worker *worker = &run->workers[run->worker_count++];
-    *worker = (job_worker){.public.context = run->job->context, .run = run, .task = NO_TASK};
+static splitscan_reader *new_reader(job_run *run, splitscan_error *error) {
+    splitscan_reader *reader = splitscan_reader_new(&run->options, error);
+    if (!reader)
+        return NULL;
+    job_thread *thread = reader_thread(reader);
+    thread->member.queue = &run->queue;
+    thread->budget = &run->budget;
+    thread->pool = &run->pool;
+    return reader;
+}
+
+static splitscan_reader *new_stream_reader(void *run) {
+    splitscan_error error;
+    return new_reader(run, &error);
+}
+
+static bool add_worker(job_run *run, splitscan_error *error) {
+    job_schedule *schedule = &run->schedule;
+    size_t index = schedule->worker_count++;
+    job_worker *worker = &run->workers[index];
+    *worker =
+        (job_worker){.public.context = run->job->context, .run = run, .action = &schedule->actions[index]};
+    *worker->action =
+        (worker_action){.schedule = schedule, .reader = new_reader(run, error), .task = NO_TASK};
+    schedule->streams[index].task = NO_TASK;
+    if (!worker->action->reader)
+        return false;
     /* Whole cache lines, so that no two threads write to the same one. */
     size_t state_size = roundup(MAX(run->job->state_size, 1), CACHE_LINE);
     worker->public.state = state_size < run->job->state_size ? NULL : aligned_alloc(CACHE_LINE, state_size);
     if (!worker->public.state)
-        return FAIL_MEMORY(run->error);
+        return FAIL_MEMORY(error);
     memset(worker->public.state, 0, state_size);
-    worker->reader = splitscan_reader_new(options, run->error);
-    if (!worker->reader)
-        return false;
-    worker->shared = reader_thread(worker->reader);
-    worker->shared->member.queue = &run->queue;
-    worker->shared->budget = &run->budget;
     return true;
 }
 
-static bool add_workers(job_run *run, const splitscan_options *options) {
-    run->workers = allocate(run->tasks.threads, sizeof *run->workers, run->error);
-    bool ready = run->workers;
-    while (ready && run->worker_count < run->tasks.threads)
-        ready = add_worker(run, options);
+static bool add_workers(job_run *run, splitscan_error *error) {
+    job_schedule *schedule = &run->schedule;
+    size_t count = schedule->tasks.threads;
+    run->workers = allocate(count, sizeof *run->workers, error);
+    schedule->actions = allocate(count, sizeof *schedule->actions, error);
+    schedule->streams = allocate(count, sizeof *schedule->streams, error);
+    bool ready = error->status == SPLITSCAN_OK;
+    while (ready && schedule->worker_count < count)
+        ready = add_worker(run, error);
+    size_t usual_budget = MAX(SMALLEST_DEFAULT_BUDGET, count * DEFAULT_BUDGET_PER_THREAD);
+    run->budget.limit = run->options.memory_budget ? run->options.memory_budget : usual_budget;
     return ready;
 }
 
 static void run_workers(job_run *run) {
     size_t started = 1;
-    while (started < run->worker_count &&
+    while (started < run->schedule.worker_count &&
            pthread_create(&run->workers[started].thread, NULL, work, &run->workers[started]) == 0)
         started++;
     work(&run->workers[0]);
@@ -218,32 +223,43 @@ static bool check_job(const splitscan_job *job, splitscan_error *error) {
     return check_reserved(job->reserved, COUNT_OF(job->reserved), "job", error);
 }
 
+static void free_run(job_run *run) {
+    job_schedule *schedule = &run->schedule;
+    for (size_t i = 0; i < schedule->worker_count; i++) {
+        splitscan_close(schedule->actions[i].reader);
+        splitscan_close(schedule->streams[i].reader);
+        free(run->workers[i].public.state);
+    }
+    if (schedule->has_next_task)
+        task_release(&schedule->next_task);
+    tasks_destroy(&schedule->tasks);
+    free(schedule->streams);
+    free(schedule->actions);
+    free(run->workers);
+    pool_destroy(&run->pool);
+    queue_destroy(&run->queue);
+    pthread_mutex_destroy(&schedule->lock);
+    pthread_mutex_destroy(&run->progress_lock);
+}
+
 splitscan_status splitscan_run(const splitscan_plan *plan, const splitscan_job *job,
                                const splitscan_options *options, splitscan_progress *totals,
                                splitscan_error *error) {
-    splitscan_options chosen;
-    job_run run = {.job = job,
-                   .lock = PTHREAD_MUTEX_INITIALIZER,
-                   .error = error,
-                   .progress_lock = PTHREAD_MUTEX_INITIALIZER};
+    job_run run = {
+        .job = job, .pool.lock = PTHREAD_MUTEX_INITIALIZER, .progress_lock = PTHREAD_MUTEX_INITIALIZER};
+    run.schedule = (job_schedule){.lock = PTHREAD_MUTEX_INITIALIZER,
+                                  .queue = &run.queue,
+                                  .is_ordered = job->ordered,
+                                  .error = error,
+                                  .new_reader = new_stream_reader,
+                                  .context = &run};
     queue_init(&run.queue);
-    bool ready = options_take(options, &chosen, error) && check_job(job, error) &&
-                 tasks_init(&run.tasks, plan, job, &chosen, error) && add_workers(&run, &chosen);
-    run.progress.bytes_total = run.tasks.total_bytes;
-    if (ready) {
-        size_t usual = MAX(SMALLEST_DEFAULT_BUDGET, run.worker_count * DEFAULT_BUDGET_PER_THREAD);
-        run.budget.limit = chosen.memory_budget ? chosen.memory_budget : usual;
+    bool ready = options_take(options, &run.options, error) && check_job(job, error) &&
+                 tasks_init(&run.schedule.tasks, plan, job, &run.options, error) && add_workers(&run, error);
+    run.progress.bytes_total = run.schedule.tasks.total_bytes;
+    if (ready)
         run_workers(&run);
-    }
-    for (size_t i = 0; i < run.worker_count; i++) {
-        splitscan_close(run.workers[i].reader);
-        free(run.workers[i].public.state);
-    }
-    free(run.workers);
-    tasks_destroy(&run.tasks);
-    queue_destroy(&run.queue);
-    pthread_mutex_destroy(&run.lock);
-    pthread_mutex_destroy(&run.progress_lock);
+    free_run(&run);
     if (totals)
         *totals = run.progress;
     return error->status;

@@ -28,6 +28,13 @@ static int64_t weigh(const planned_file *file, int64_t start, int64_t length) {
     return saturating_add(length, start == 0 ? OPEN_WEIGHT : 0);
 }
 
+/* A pipe is alone in its task so that the records before it do not wait for it, and a large file so that its
+ * text can be shared. */
+static bool needs_own_task(const task_list *tasks, const planned_file *file) {
+    return file->facts.kind == FILE_PIPE ||
+           (tasks->threads != 1 && weigh(file, 0, file->facts.length) > SMALLEST_TASK);
+}
+
 bool tasks_init(task_list *tasks, const splitscan_plan *plan, const splitscan_job *job,
                 const splitscan_options *options, splitscan_error *error) {
     *tasks = (task_list){.plan = plan, .largest_task = job->ordered ? LARGEST_ORDERED_TASK : LARGEST_TASK};
@@ -37,17 +44,18 @@ bool tasks_init(task_list *tasks, const splitscan_plan *plan, const splitscan_jo
     tasks->next_range = plan_first_range(plan, job->first_split);
     tasks->end_range =
         job->split_count ? plan_first_range(plan, job->first_split + job->split_count) : plan->range_count;
-    bool shares_decoding = false;
+    bool has_unknown_size = false;
     for (size_t i = tasks->next_range; i < tasks->end_range; i++) {
         const planned_range *range = &plan->ranges[i];
-        shares_decoding |= file_of(tasks, i)->cuts == CUT_AT_BLOCKS;
+        const planned_file *file = file_of(tasks, i);
+        has_unknown_size |=
+            file->cuts == CUT_AT_BLOCKS || (file->cuts == CUT_DECODED && file->facts.kind == FILE_PIPE);
         tasks->total_bytes += (uint64_t)range->length;
-        tasks->weight_left =
-            saturating_add(tasks->weight_left, weigh(file_of(tasks, i), range->start, range->length));
+        tasks->weight_left = saturating_add(tasks->weight_left, weigh(file, range->start, range->length));
     }
     if (tasks->next_range < tasks->end_range)
         tasks->next_start = plan->ranges[tasks->next_range].start;
-    size_t useful = shares_decoding ? SIZE_MAX : 1 + (size_t)(tasks->weight_left / (2 * SMALLEST_TASK));
+    size_t useful = has_unknown_size ? SIZE_MAX : 1 + (size_t)(tasks->weight_left / (2 * SMALLEST_TASK));
     tasks->threads = threads_to_use(tasks->threads, useful);
     return true;
 }
@@ -80,10 +88,8 @@ static int64_t extend_task(task_list *tasks, plan_part *task, int64_t wanted) {
 }
 
 /* The plan went by the name. The content decides too, so the file is opened here, once for all its tasks. */
-static bool may_cut_here(task_list *tasks, const splitscan_reader *reader, plan_part *task) {
+static void open_file(task_list *tasks, const splitscan_reader *reader, plan_part *task) {
     planned_file *file = file_of(tasks, tasks->next_range);
-    if (file->cuts != CUT_ANYWHERE || file->facts.length - tasks->next_start < SMALLEST_REMAINDER)
-        return false;
     if (!tasks->tried_to_open) {
         tasks->tried_to_open = true;
         tasks->file = shared_file_open(file);
@@ -92,6 +98,13 @@ static bool may_cut_here(task_list *tasks, const splitscan_reader *reader, plan_
     }
     if (!task->last_file)
         task->last_file = shared_file_use(tasks->file);
+}
+
+static bool may_cut_here(task_list *tasks, const splitscan_reader *reader, plan_part *task) {
+    const planned_file *file = file_of(tasks, tasks->next_range);
+    if (file->cuts != CUT_ANYWHERE || file->facts.length - tasks->next_start < SMALLEST_REMAINDER)
+        return false;
+    open_file(tasks, reader, task);
     return tasks->file && tasks->file->is_plain &&
            reader_finds_cut_cheap(reader, &tasks->file->input, tasks->next_start);
 }
@@ -102,28 +115,40 @@ static void leave_file(task_list *tasks) {
     tasks->tried_to_open = false;
 }
 
+/* Extends the task until it is full and may end, or until a file that needs its own. */
+static void fill_task(task_list *tasks, const splitscan_reader *reader, plan_part *task) {
+    bool is_full = needs_own_task(tasks, file_of(tasks, task->first));
+    for (int64_t wanted = task_weight(tasks);;) {
+        wanted -= extend_task(tasks, task, wanted);
+        is_full |= wanted <= 0;
+        if (tasks->next_range == tasks->end_range)
+            return;
+        if (tasks->next_start == 0) {
+            leave_file(tasks);
+            if (is_full || needs_own_task(tasks, file_of(tasks, tasks->next_range)))
+                return;
+        } else if (wanted <= 0) {
+            if (may_cut_here(tasks, reader, task))
+                return;
+            wanted = task_weight(tasks);
+        }
+    }
+}
+
 bool tasks_next(task_list *tasks, const splitscan_reader *reader, plan_part *task) {
     if (tasks->next_range == tasks->end_range)
         return false;
     *task = (plan_part){
         .first = tasks->next_range, .start = tasks->next_start, .first_file = shared_file_use(tasks->file)};
-    bool is_full = false;
-    for (int64_t wanted = task_weight(tasks);;) {
-        wanted -= extend_task(tasks, task, wanted);
-        is_full |= wanted <= 0;
-        if (tasks->next_range == tasks->end_range)
-            return true;
-        if (tasks->next_start == 0) {
-            leave_file(tasks);
-            /* A pipe starts a task, so that the records before it do not wait for it. */
-            if (is_full || file_of(tasks, tasks->next_range)->facts.kind == FILE_PIPE)
-                return true;
-        } else if (wanted <= 0) {
-            if (may_cut_here(tasks, reader, task))
-                return true;
-            wanted = task_weight(tasks);
-        }
-    }
+    const planned_file *file = file_of(tasks, task->first);
+    bool is_alone = needs_own_task(tasks, file);
+    /* A large file with no telling name is opened now, to see whether it is compressed. */
+    if (is_alone && tasks->threads > 1 && file->cuts == CUT_ANYWHERE && task->start == 0)
+        open_file(tasks, reader, task);
+    fill_task(tasks, reader, task);
+    bool is_sequential = file->cuts == CUT_DECODED || (task->last_file && !task->last_file->is_plain);
+    task->is_stream = tasks->threads > 1 && is_alone && is_sequential && task->start == 0;
+    return true;
 }
 
 void task_release(plan_part *task) {

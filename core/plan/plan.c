@@ -42,15 +42,18 @@ static const splitscan_block *block_at(const planned_file *file, uint64_t offset
 
 static void decide_cuts(planned_file *file, const splitscan_options *options, const codec_choice *codecs) {
     const codec_row *codec = codec_by_name(codecs, file->path);
-    bool stays_whole = (codec && !codec->splittable) || options->encoding ||
-                       (options->is_splittable && !options->is_splittable(options->context, file->path));
     file->is_compressed = codec;
-    file->cuts = stays_whole ? CUT_NOWHERE : codec ? CUT_AT_BLOCKS : CUT_ANYWHERE;
+    if (options->is_splittable && !options->is_splittable(options->context, file->path))
+        file->cuts = CUT_NOWHERE;
+    else if ((codec && !codec->splittable) || options->encoding || file->facts.kind == FILE_PIPE)
+        file->cuts = CUT_DECODED;
+    else
+        file->cuts = codec ? CUT_AT_BLOCKS : CUT_ANYWHERE;
 }
 
 /* The size to cut a file by. It is UNBOUNDED for a file that stays whole. */
 static int64_t cut_size(const planned_file *file, const splitscan_options *options) {
-    if (file->cuts == CUT_NOWHERE)
+    if (file->cuts == CUT_DECODED || file->cuts == CUT_NOWHERE)
         return UNBOUNDED;
     uint64_t block_size = file->block_size ? (uint64_t)file->block_size : options->block_size;
     uint64_t size = options->combine ? options->max_split_size

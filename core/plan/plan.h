@@ -9,6 +9,7 @@
 typedef enum {
     CUT_ANYWHERE,
     CUT_AT_BLOCKS, /* into splits, but a job keeps it in one task, which makes its keys true offsets */
+    CUT_DECODED,   /* it is one split, but a job may share out its text in pieces */
     CUT_NOWHERE
 } cut_rule;
 

@@ -1,7 +1,7 @@
 /* The interface of a source. It delivers an input as windows of bytes, and knows nothing of records. */
 #pragma once
 
-#include "support/memory.h"
+#include "support/text_block.h"
 
 typedef struct byte_input byte_input; /* see read/input.h */
 
@@ -20,6 +20,8 @@ struct byte_stream {
     void (*destroy)(byte_stream *self);
     /* Optional, for lasting windows: bytes before this position will not be needed again. */
     void (*forget)(byte_stream *self, int64_t position);
+    /* Optional. Hands over the block that holds the latest window, which then stays valid. */
+    text_block *(*hand_over)(byte_stream *self);
 };
 
 typedef struct {

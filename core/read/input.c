@@ -10,6 +10,8 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
+#define STOP_CHECK_MILLISECONDS 50
+
 bool input_open(byte_input *input, const char *path, splitscan_error *error) {
     int descriptor = is_standard_input(path)
                          ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
@@ -34,6 +36,22 @@ void input_close(byte_input *input) {
     input->kind = INPUT_CLOSED;
 }
 
+static bool becomes_readable(const byte_input *input, int milliseconds) {
+    return TEMP_FAILURE_RETRY(
+               poll(&(struct pollfd){.fd = input->descriptor, .events = POLLIN}, 1, milliseconds)) != 0;
+}
+
+bool input_is_ready(const byte_input *input) {
+    return input->kind != INPUT_STREAM || becomes_readable(input, 0);
+}
+
+static bool wait_unless_stopped(const byte_input *input) {
+    while (!becomes_readable(input, STOP_CHECK_MILLISECONDS))
+        if (*input->must_stop)
+            return false;
+    return true;
+}
+
 static int64_t read_once(const byte_input *input, int64_t offset, uint8_t *target, size_t size) {
     if (input->kind == INPUT_CALLBACK)
         return input->callback.read(input->callback.context, target, size, (uint64_t)offset);
@@ -41,13 +59,15 @@ static int64_t read_once(const byte_input *input, int64_t offset, uint8_t *targe
         memcpy(target, input->memory + offset, size);
         return (int64_t)size;
     }
+    if (input->must_stop && !wait_unless_stopped(input))
+        return -ECANCELED;
     for (;;) {
         ssize_t got = input->kind == INPUT_FILE ? pread(input->descriptor, target, size, offset)
                                                 : read(input->descriptor, target, size);
         if (got >= 0)
             return got;
         if (errno == EAGAIN)
-            poll(&(struct pollfd){.fd = input->descriptor, .events = POLLIN}, 1, -1);
+            becomes_readable(input, -1);
         else if (errno != EINTR)
             return -errno;
     }

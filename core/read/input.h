@@ -16,7 +16,8 @@ struct byte_input {
     input_kind kind;
     int64_t length; /* UNBOUNDED where unknown */
     int descriptor;
-    bool is_borrowed; /* the descriptor is a job's, which closes it */
+    bool is_borrowed;             /* the descriptor is a job's, which closes it */
+    const atomic_bool *must_stop; /* if set, ends the wait for a pipe */
     const uint8_t *memory;
     splitscan_callback callback;
 
@@ -43,5 +44,7 @@ bool input_fail_read(int number, int64_t offset, splitscan_error *error);
 
 /* Whether the page cache holds this byte of the file. True where the file system cannot tell. */
 bool input_is_cached(const byte_input *input, int64_t offset);
+/* Whether a read would return at once. */
+bool input_is_ready(const byte_input *input);
 /* Its magic number, from linux/magic.h, or 0. */
 long input_file_system(const byte_input *input);

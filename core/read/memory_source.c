@@ -34,7 +34,8 @@ static void destroy(byte_stream *stream) {
 static byte_stream *create(const source_settings *settings, splitscan_error *error) {
     memory_stream *self = allocate(1, sizeof *self, error);
     if (self)
-        *self = (memory_stream){.stream = {next, seek, destroy, NULL}, .window_size = settings->buffer};
+        *self = (memory_stream){.stream = {.next = next, .seek = seek, .destroy = destroy},
+                                .window_size = settings->buffer};
     return (byte_stream *)self;
 }
 

@@ -39,7 +39,8 @@ static byte_stream *create(const source_settings *settings, splitscan_error *err
     read_stream *self = allocate(1, sizeof *self, error);
     if (!self)
         return NULL;
-    *self = (read_stream){.stream = {next, seek, destroy, NULL}, .size = settings->buffer};
+    *self =
+        (read_stream){.stream = {.next = next, .seek = seek, .destroy = destroy}, .size = settings->buffer};
     self->buffer = allocate_pages(self->size, error);
     if (self->buffer)
         return &self->stream;

@@ -36,6 +36,8 @@ struct splitscan_reader {
     plan_part part;
     size_t range; /* the index in the plan of the one being read */
     scan_memo memo;
+    text_piece piece; /* in place of the pipeline, for a piece of a shared text */
+    byte_cursor piece_text;
 
     int64_t start; /* of the range, in stored bytes */
     int64_t end;
@@ -65,6 +67,8 @@ void splitscan_close(splitscan_reader *reader) {
     if (reader->cutter)
         reader->cutter->format->destroy(reader->cutter);
     pipeline_destroy(&reader->pipeline);
+    free(reader->piece.rest.data);
+    free(reader->piece_text.carry.data);
     free(reader->own_path);
     free(reader);
 }
@@ -93,16 +97,19 @@ job_thread *reader_thread(splitscan_reader *reader) {
 }
 
 void reader_stop(splitscan_reader *reader) {
+    piece_stop(&reader->piece);
+    cursor_trim(&reader->piece_text);
     pipeline_disconnect(&reader->pipeline);
 }
 
 static void reset(splitscan_reader *reader, splitscan_error *error) {
     error_clear(error);
-    pipeline_disconnect(&reader->pipeline);
+    reader_stop(reader);
     reader->state = READER_READING;
     reader->plan = NULL;
     reader->start = reader->end = 0;
     reader->progress = (splitscan_progress){0};
+    reader->piece.stored_done = 0;
     reader->has_delivered = false;
     reader->cutter->skipped = 0;
     reader->cutter->batch = (splitscan_batch){0};
@@ -121,7 +128,7 @@ static splitscan_status fail_reader(splitscan_reader *reader, splitscan_error *e
     if (!pipeline_check(&reader->pipeline, true, &change) && change.status == SPLITSCAN_ERROR_CHANGED)
         *error = change;
     keep_failure(reader, error);
-    pipeline_disconnect(&reader->pipeline);
+    reader_stop(reader);
     return error->status;
 }
 
@@ -184,7 +191,7 @@ static bool start_range(splitscan_reader *reader, int64_t likely_end, int64_t kn
     cutter->start = is_decoded ? 0 : reader->start;
     cutter->end = stages_locate(&pipeline->stages, reader->end);
     if (reader->start == 0)
-        return cutter->format->start_first(cutter, error);
+        return cutter->format->start_at_record(cutter, 0, error);
     return cutter->format->start_later(cutter, is_decoded ? -UNBOUNDED : known, error);
 }
 
@@ -200,6 +207,9 @@ static bool continues_file(const splitscan_reader *reader, size_t index) {
 }
 
 bool reader_skip_file(const splitscan_reader *reader, plan_part *part) {
+    if (!reader->plan)
+        return false;
+    *part = reader->part;
     part->first = reader->range + 1;
     while (continues_file(reader, part->first))
         part->first++;
@@ -232,7 +242,7 @@ static bool start_planned_range(splitscan_reader *reader, size_t index, splitsca
         cutter->end = stages_locate(&reader->pipeline.stages, reader->end);
         return true;
     }
-    pipeline_disconnect(&reader->pipeline);
+    reader_stop(reader);
     reader->has_delivered = false;
     if (!open_planned_file(reader, file, error))
         return false;
@@ -258,6 +268,31 @@ splitscan_status reader_start_part(splitscan_reader *reader, const splitscan_pla
         reader->progress.bytes_total += (uint64_t)(part_range_end(reader, i) - start);
     }
     return start_planned_range(reader, part.first, error) ? SPLITSCAN_OK : fail_reader(reader, error);
+}
+
+bool reader_share(splitscan_reader *reader, shared_text *text) {
+    text_pipeline *pipeline = &reader->pipeline;
+    bool is_sequential = pipeline->input.kind == INPUT_STREAM ||
+                         (pipeline->stages.count && !stages_have_blocks(&pipeline->stages));
+    if (reader->state != READER_READING || !is_sequential)
+        return false;
+    shared_text_start(text, pipeline, (int64_t)reader->progress.bytes_total);
+    return true;
+}
+
+splitscan_status reader_start_piece(splitscan_reader *reader, const splitscan_reader *origin,
+                                    shared_text *text, splitscan_error *error) {
+    reset(reader, error);
+    record_cutter *cutter = reader->cutter;
+    cutter->batch = origin->cutter->batch;
+    cutter->text = &reader->piece_text;
+    cutter->text->stream = &reader->piece.stream;
+    cutter->text->claim.owner = reader_thread(reader);
+    cutter->start = 0;
+    cutter->end = reader->end = UNBOUNDED;
+    bool started = piece_start(&reader->piece, text, cutter, error) && cursor_seek(cutter->text, 0, error) &&
+                   cutter->format->start_at_record(cutter, reader->piece.start, error);
+    return started ? SPLITSCAN_OK : fail_reader(reader, error);
 }
 
 splitscan_status splitscan_start_split(splitscan_reader *reader, const splitscan_plan *plan, size_t split,
@@ -343,7 +378,7 @@ static bool finish_range(splitscan_reader *reader, splitscan_error *error) {
                                    reader->cutter->scan_start};
     if (reader->plan && reader->range < reader->part.last)
         return start_planned_range(reader, reader->range + 1, error);
-    pipeline_disconnect(&reader->pipeline);
+    reader_stop(reader);
     reader->state = READER_ENDED;
     return true;
 }
@@ -385,6 +420,7 @@ const splitscan_batch *splitscan_read(splitscan_reader *reader, splitscan_error 
 splitscan_progress splitscan_reader_progress(const splitscan_reader *reader) {
     splitscan_progress progress = reader->progress;
     progress.skipped = reader->cutter->skipped;
+    progress.bytes_done += (uint64_t)reader->piece.stored_done;
     if (reader->state == READER_READING && reader->end != UNBOUNDED) {
         int64_t position = reader->pipeline.stages.count || reader->pipeline.is_empty
                                ? reader->pipeline.stored.end

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "shared_file.h"
-#include "support/budget.h"
+#include "shared_text.h"
 
 /* The ranges [first, last] of a plan. The first may start late and the last may end early. */
 typedef struct {
@@ -13,6 +13,7 @@ typedef struct {
     /* Those two files, where the job has opened them */
     shared_file *first_file;
     shared_file *last_file;
+    bool is_stream; /* it is one file that probably cannot be cut, but whose text can be shared */
 } plan_part;
 
 /* For the job to fill in. */
@@ -25,6 +26,12 @@ bool reader_finds_cut_cheap(const splitscan_reader *reader, const byte_input *in
 
 splitscan_status reader_start_part(splitscan_reader *reader, const splitscan_plan *plan, plan_part part,
                                    splitscan_error *error);
+/* For a reader just started on a part of one file: starts `text` on that file, if it can only be read from
+ * its start. The reader must then be left alone until the text has ended. */
+bool reader_share(splitscan_reader *reader, shared_text *text);
+/* Starts on the next piece of a text that the caller holds, and that `origin` has shared. */
+splitscan_status reader_start_piece(splitscan_reader *reader, const splitscan_reader *origin,
+                                    shared_text *text, splitscan_error *error);
 /* As splitscan_read(), but it returns after a little work, with a batch whose count may be 0. */
 const splitscan_batch *reader_step(splitscan_reader *reader, splitscan_error *error);
 /* Lets go of the input and of all claims. Only a start may follow. */
@@ -34,5 +41,5 @@ bool reader_confirm(splitscan_reader *reader);
 
 /* After a failure: the file that failed, if the job has opened it. */
 shared_file *reader_shared_file(const splitscan_reader *reader);
-/* Narrows the part that failed to the files after that one. False if there are none. */
+/* Stores what is left of the part after that file. False if there are none. */
 bool reader_skip_file(const splitscan_reader *reader, plan_part *part);

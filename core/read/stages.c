@@ -146,10 +146,13 @@ bool stages_examine(stage_list *list, const stored_range *range, later_range_kin
     return !format->codec || !format->codec->splittable || examine_blocks(list, *format, range, kind, error);
 }
 
+bool stages_have_blocks(const stage_list *list) {
+    return list->count == 1 && list->stages[0].type->locate;
+}
+
 int64_t stages_locate(const stage_list *list, int64_t offset) {
     const decoding_stage *outer = list->stages;
     if (list->count == 0)
         return offset;
-    return list->count == 1 && outer->type->locate ? outer->type->locate(outer->output.stream, offset)
-                                                   : UNBOUNDED;
+    return stages_have_blocks(list) ? outer->type->locate(outer->output.stream, offset) : UNBOUNDED;
 }

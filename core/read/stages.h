@@ -57,6 +57,8 @@ bool stages_examine(stage_list *list, const stored_range *range, later_range_kin
 bool stages_add(stage_list *list, stream_format format, const stored_range *range, splitscan_error *error);
 void stages_disconnect(stage_list *list);
 
+/* Whether a range can start at any block. */
+bool stages_have_blocks(const stage_list *list);
 /* The position in the text at which a range that starts at this stored offset begins. May be UNBOUNDED. */
 int64_t stages_locate(const stage_list *list, int64_t offset);
 

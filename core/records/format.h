@@ -38,8 +38,8 @@ struct record_format {
     record_cutter *(*create)(const splitscan_options *options, const scanner_type *scanner,
                              splitscan_error *error);
     void (*destroy)(record_cutter *self);
-    /* Starts on the range that begins the file. The text stands at position 0. */
-    bool (*start_first)(record_cutter *self, splitscan_error *error);
+    /* Starts with the record at `position`, where the text stands. That is 0, or came from find_end(). */
+    bool (*start_at_record)(record_cutter *self, int64_t position, splitscan_error *error);
     /* Starts on a later range. `known` is an earlier scan_start in the same text, or -UNBOUNDED. */
     bool (*start_later)(record_cutter *self, int64_t known, splitscan_error *error);
     /* Reads a little, or scans one slice. The batch is empty when it is called. */
@@ -47,6 +47,8 @@ struct record_format {
     /* Whether a range that starts in the middle of these bytes, of which there are 2 * `cut_reach`, would
      * find its first record without looking back any further. */
     bool (*is_cheap_cut)(const record_cutter *self, const uint8_t *around);
+    /* Where a record surely ends, late in these bytes, whatever came before them. 0 if it cannot tell. */
+    size_t (*find_end)(const record_cutter *self, const uint8_t *bytes, size_t length);
 };
 
 /* Records that end at a terminator, as in TextInputFormat. */

@@ -17,7 +17,7 @@ typedef struct {
 
     /* The open record, whose terminator has not been found yet */
     int64_t record_start;
-    bool at_first_record; /* of the file */
+    bool at_first_record; /* it is owned, whatever lies before it */
     bool has_mark;        /* it starts with a UTF-8 byte order mark */
     bool is_unowned;      /* it belongs to an earlier range */
     bool is_oversized;    /* it is too long to deliver, so its bytes are not kept */
@@ -53,10 +53,10 @@ static bool find_mark(byte_cursor *text, bool *has_mark, splitscan_error *error)
     return true;
 }
 
-static bool start_first(record_cutter *cutter, splitscan_error *error) {
+static bool start_at_record(record_cutter *cutter, int64_t position, splitscan_error *error) {
     line_cutter *self = (line_cutter *)cutter;
-    start_at(self, 0, true);
-    return find_mark(cutter->text, &self->has_mark, error);
+    start_at(self, position, true);
+    return position > 0 || find_mark(cutter->text, &self->has_mark, error);
 }
 
 static bool start_later(record_cutter *cutter, int64_t known, splitscan_error *error) {
@@ -288,6 +288,26 @@ static bool is_cheap_cut(const record_cutter *cutter, const uint8_t *around) {
     return has_scan_start(cutter->delimiter, around, cutter->cut_reach);
 }
 
+static size_t find_line_end(const uint8_t *bytes, size_t length) {
+    const uint8_t *last = memrchr(bytes, '\n', length);
+    /* An LF may follow a CR in the last byte. */
+    last = last ? last : memrchr(bytes, '\r', length - 1);
+    return last ? (size_t)(last + 1 - bytes) : 0;
+}
+
+/* It looks at ever longer tails, since what follows the end gets copied. */
+static size_t find_end(const record_cutter *cutter, const uint8_t *bytes, size_t length) {
+    for (size_t tail = KIB; tail <= USUAL_BLOCK_SIZE; tail *= 16) {
+        size_t size = MIN(tail + 2 * cutter->delimiter->length, length);
+        const uint8_t *from = bytes + length - size;
+        size_t end = cutter->delimiter->length ? find_sure_match(cutter->delimiter, from, size)
+                                               : find_line_end(from, size);
+        if (end || size == length)
+            return end ? length - size + end : 0;
+    }
+    return 0;
+}
+
 static void destroy(record_cutter *cutter) {
     line_cutter *self = (line_cutter *)cutter;
     if (self->scanner_state)
@@ -323,4 +343,5 @@ static record_cutter *create(const splitscan_options *options, const scanner_typ
     return &self->cutter;
 }
 
-const record_format line_format = {create, destroy, start_first, start_later, step, is_cheap_cut};
+const record_format line_format = {create, destroy,      start_at_record, start_later,
+                                   step,   is_cheap_cut, find_end};

@@ -35,6 +35,18 @@ bool has_scan_start(const record_delimiter *delimiter, const uint8_t *bytes, siz
                            middle) <= middle;
 }
 
+size_t find_sure_match(const record_delimiter *delimiter, const uint8_t *bytes, size_t size) {
+    int64_t length = (int64_t)delimiter->length;
+    int64_t last = (int64_t)size - length;
+    int64_t place = delimiter_overlaps_itself(delimiter)
+                        ? first_uncovered(delimiter, &(text_view){bytes, 0, (int64_t)size}, length, last)
+                        : 0;
+    const uint8_t *match =
+        place <= last ? memmem(bytes + place, size - (size_t)place, delimiter->bytes, delimiter->length)
+                      : NULL;
+    return match ? (size_t)(match - bytes) + delimiter->length : 0;
+}
+
 /* Whether the view is nothing but the delimiter's period, over and over. memcmp tells that many times faster
  * than matching does. */
 static bool is_solid_run(const record_delimiter *delimiter, const text_view *view) {

@@ -23,3 +23,6 @@ bool find_scan_start(byte_cursor *cursor, const record_delimiter *delimiter, int
 
 /* Whether the first half of these 2 * `reach` bytes has such a place. */
 bool has_scan_start(const record_delimiter *delimiter, const uint8_t *bytes, size_t reach);
+
+/* The end of the first occurrence that is a match whatever came before these bytes, or 0. */
+size_t find_sure_match(const record_delimiter *delimiter, const uint8_t *bytes, size_t size);

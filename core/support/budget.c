@@ -17,12 +17,22 @@ static bool is_covered(const memory_claim *claim, size_t size) {
     return size <= claim->size || !claim->owner->budget;
 }
 
+/* Later tasks keep what they decode until their turn comes, and must leave room for the earliest. */
+static size_t spare_limit(const job_thread *thread) {
+    return thread->is_earliest ? thread->budget->limit : thread->budget->limit / 2;
+}
+
+bool has_room_to_spare(const job_thread *thread, size_t size) {
+    return thread->budget->used + size <= spare_limit(thread);
+}
+
 bool claim_try(memory_claim *claim, size_t size) {
-    if (is_covered(claim, size))
-        return true;
-    /* Later tasks keep what they decode until their turn comes, and must leave room for the earliest. */
-    size_t limit = claim->owner->budget->limit;
-    return take(claim, size, claim->owner->is_earliest ? limit : limit / 2);
+    return is_covered(claim, size) || take(claim, size, spare_limit(claim->owner));
+}
+
+void claim_force(memory_claim *claim, size_t size) {
+    if (!is_covered(claim, size))
+        take(claim, size, SIZE_MAX);
 }
 
 typedef struct {
@@ -39,8 +49,11 @@ static bool is_granted_or_stopped(void *context) {
 
 bool claim_raise(memory_claim *claim, size_t size, splitscan_error *error) {
     claim_request request = {claim, size};
-    if (!is_covered(claim, size) && !is_granted_or_stopped(&request))
+    if (!is_covered(claim, size) && !is_granted_or_stopped(&request)) {
+        claim->owner->budget->waiting++;
         queue_work_until(&claim->owner->member, is_granted_or_stopped, &request);
+        claim->owner->budget->waiting--;
+    }
     if (is_covered(claim, size))
         return true;
     error_set(error, SPLITSCAN_CANCELLED, "the job was stopped");
@@ -52,5 +65,6 @@ void claim_release(memory_claim *claim) {
         return;
     claim->owner->budget->used -= claim->size;
     claim->size = 0;
-    queue_wake(claim->owner->member.queue);
+    if (claim->owner->budget->waiting)
+        queue_wake(claim->owner->member.queue);
 }

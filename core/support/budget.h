@@ -5,14 +5,13 @@
 
 #include "work_queue.h"
 
-#include <stdatomic.h>
-
 /* Buffers up to this size belong to each thread's fixed share, and are not claimed. */
 #define UNCLAIMED_SIZE (4 * MIB)
 
 typedef struct {
     size_t limit;
     atomic_size_t used;
+    atomic_size_t waiting; /* threads, for room */
 } memory_budget;
 
 /* The thread of a job, as its reader sees it. Zeroed, it stands for a reader on its own, which has no limit.
@@ -20,6 +19,7 @@ typedef struct {
 typedef struct {
     queue_member member;
     memory_budget *budget;
+    struct block_pool *pool;
     atomic_bool is_earliest; /* every task before its own has ended */
     atomic_bool must_stop;
 } job_thread;
@@ -29,9 +29,14 @@ typedef struct {
     size_t size;
 } memory_claim;
 
+/* Whether claim_try() could get this much now. */
+bool has_room_to_spare(const job_thread *thread, size_t size);
+
 /* Raises the claim to at least `size`, waiting if need be. Only the owner calls it. Fails if the job stops.
  */
 bool claim_raise(memory_claim *claim, size_t size, splitscan_error *error);
 /* The same for work ahead of need, on any thread: false at once if there is no room to spare. */
 bool claim_try(memory_claim *claim, size_t size);
+/* The same for what a thread cannot work without, of which it has a fixed number. It never waits. */
+void claim_force(memory_claim *claim, size_t size);
 void claim_release(memory_claim *claim);

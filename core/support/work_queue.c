@@ -44,6 +44,7 @@ void queue_work_until(queue_member *member, bool (*is_over)(void *context), void
     work_queue *queue = member->queue;
     pthread_mutex_lock(&queue->lock);
     queue->idle++;
+    member->is_waiting = true;
     for (;;) {
         uint64_t wakes = queue->wakes;
         pthread_mutex_unlock(&queue->lock);
@@ -55,14 +56,23 @@ void queue_work_until(queue_member *member, bool (*is_over)(void *context), void
             run_one_or_sleep(member);
     }
     queue->idle--;
+    member->is_waiting = false;
     pthread_mutex_unlock(&queue->lock);
 }
 
-void queue_wake(work_queue *queue) {
+static void wake_by(work_queue *queue, int (*notify)(pthread_cond_t *)) {
     pthread_mutex_lock(&queue->lock);
     queue->wakes++;
-    pthread_cond_broadcast(&queue->changed);
     pthread_mutex_unlock(&queue->lock);
+    notify(&queue->changed);
+}
+
+void queue_wake(work_queue *queue) {
+    wake_by(queue, pthread_cond_broadcast);
+}
+
+void queue_wake_one(work_queue *queue) {
+    wake_by(queue, pthread_cond_signal);
 }
 
 size_t queue_share(queue_member *member) {

@@ -5,6 +5,7 @@
 #include "memory.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <sys/queue.h>
 
 typedef struct work_item work_item;
@@ -25,13 +26,14 @@ typedef struct {
     TAILQ_HEAD(, work_item) posted;
     unsigned members;
     unsigned idle;  /* members in queue_work_until() */
-    uint64_t wakes; /* calls of queue_wake() */
+    uint64_t wakes; /* how often threads were woken */
 } work_queue;
 
 /* One thread's place at a queue. */
 typedef struct {
-    work_queue *queue; /* NULL for a reader on its own, whose items run when it awaits them */
-    buffer scratch;    /* from allocate_huge_pages() */
+    work_queue *queue;      /* NULL for a reader on its own, whose items run when it awaits them */
+    buffer scratch;         /* from allocate_huge_pages() */
+    atomic_bool is_waiting; /* in queue_work_until() */
 } queue_member;
 
 void queue_init(work_queue *queue);
@@ -43,6 +45,8 @@ void queue_join(work_queue *queue);
  * queue_wake(). */
 void queue_work_until(queue_member *member, bool (*is_over)(void *context), void *context);
 void queue_wake(work_queue *queue);
+/* For a change that one thread is enough to act on. */
+void queue_wake_one(work_queue *queue);
 
 /* How many items this member should keep posted so that the idle ones have work. At least 1. */
 size_t queue_share(queue_member *member);

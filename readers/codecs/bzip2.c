@@ -230,7 +230,7 @@ static void destroy(byte_stream *stream) {
 static byte_stream *create(splitscan_error *error) {
     bzip2_stream *self = allocate(1, sizeof *self, error);
     if (self)
-        self->stream = (byte_stream){next, seek, destroy, NULL};
+        self->stream = (byte_stream){.next = next, .seek = seek, .destroy = destroy};
     return (byte_stream *)self;
 }
 

@@ -4,9 +4,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* The text stays in the L2 cache until it is scanned. */
-#define OUTPUT_SIZE (256 * KIB)
-
 bool fail_damaged(const char *format, int64_t offset, const char *cause, splitscan_error *error) {
     return FAIL(error, DATA, "damaged %s data near offset %" PRId64 ": %s", format, offset, cause);
 }
@@ -20,18 +17,29 @@ static bool take_step(stream_decoder *self, byte_window *window, splitscan_error
     size_t held = self->output_size + MIN(self->window_size, self->text_size);
     if (held > UNCLAIMED_SIZE && !claim_raise(self->claim, roundup(held, MIB), error))
         return false;
-    if (!buffer_reserve(&self->output, self->output_size, error))
+    if (!self->output || self->output->memory.capacity < self->output_size) {
+        block_give_back(self->output);
+        self->output = block_take(self->claim->owner, self->output_size, error);
+    }
+    if (!self->output)
         return false;
     const uint8_t *in = cursor_at(self->compressed, self->position);
-    decode_step step = {in, cursor_at(self->compressed, self->compressed->end), self->output.data,
-                        self->output.data + self->output_size};
+    uint8_t *out = self->output->memory.data;
+    decode_step step = {in, cursor_at(self->compressed, self->compressed->end), out, out + self->output_size};
     self->wanted = 1;
     if (!self->step(self, &step, error))
         return false;
     self->position += step.in - in;
-    *window = (byte_window){.data = self->output.data, .length = (size_t)(step.out - self->output.data)};
+    *window = (byte_window){.data = out, .length = (size_t)(step.out - out)};
     self->text_size += window->length;
     return true;
+}
+
+static text_block *hand_over(byte_stream *stream) {
+    stream_decoder *self = (stream_decoder *)stream;
+    text_block *block = self->output;
+    self->output = NULL;
+    return block;
 }
 
 static bool next(byte_stream *stream, byte_window *window, splitscan_error *error) {
@@ -65,12 +73,14 @@ void *decoder_new(size_t size, const char *format, step_function *step, void (*d
     stream_decoder *self = allocate(1, size, error);
     if (self)
         *self = (stream_decoder){
-            .stream = {next, stay_at_beginning, destroy, NULL}, .format = format, .step = step};
+            .stream = {.next = next, .seek = stay_at_beginning, .destroy = destroy, .hand_over = hand_over},
+            .format = format,
+            .step = step};
     return self;
 }
 
 void decoder_free(byte_stream *stream) {
-    free(((stream_decoder *)stream)->output.data);
+    block_give_back(((stream_decoder *)stream)->output);
     free(stream);
 }
 
@@ -82,7 +92,7 @@ bool decoder_attach(byte_stream *stream, const codec_input *input, splitscan_err
     self->position = 0;
     self->window_size = self->text_size = 0;
     self->wanted = 1;
-    self->output_size = OUTPUT_SIZE;
+    self->output_size = USUAL_BLOCK_SIZE;
     self->may_end = true;
     return true;
 }

@@ -29,7 +29,7 @@ struct stream_decoder {
     bool may_end;     /* here, as it stands between two members or frames */
     size_t wanted;    /* bytes that the next step needs in view; 1 unless a step sets it */
     size_t output_size;
-    buffer output;
+    text_block *output; /* NULL once it has been handed over */
     size_t window_size; /* how much text the library may keep; steps set it */
     size_t text_size;   /* made so far */
     memory_claim *claim;

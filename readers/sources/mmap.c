@@ -79,7 +79,7 @@ static byte_stream *create(const source_settings *settings, splitscan_error *err
     mapped_stream *self = allocate(1, sizeof *self, error);
     if (!self)
         return NULL;
-    *self = (mapped_stream){.stream = {next, seek, destroy, forget},
+    *self = (mapped_stream){.stream = {.next = next, .seek = seek, .destroy = destroy, .forget = forget},
                             .windows = memory_source.create(settings, error)};
     if (self->windows)
         return &self->stream;

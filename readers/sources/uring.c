@@ -192,7 +192,7 @@ static byte_stream *create(const source_settings *settings, bool direct, splitsc
     ring_stream *self = allocate(1, sizeof *self + settings->depth * sizeof(ring_read), error);
     if (!self)
         return NULL;
-    self->stream = (byte_stream){next, seek, destroy, NULL};
+    self->stream = (byte_stream){.next = next, .seek = seek, .destroy = destroy};
     self->direct = direct;
     self->depth = settings->depth;
     self->buffer_size = roundup(settings->buffer, alignment(self));

@@ -1,0 +1,89 @@
+/* Taking blocks from the job's pool, and giving them back. */
+#include "text_block.h"
+
+#include <stdlib.h>
+
+static text_block **list_for(block_pool *pool, size_t size) {
+    return size <= USUAL_BLOCK_SIZE ? &pool->usual : &pool->large;
+}
+
+static void free_block(text_block *block) {
+    if (block)
+        free(block->memory.data);
+    free(block);
+}
+
+/* The latest one, which is the likeliest to be in a cache. If it is too small, it makes way for a larger one.
+ */
+static text_block *take_pooled(block_pool *pool, size_t size) {
+    if (!pool)
+        return NULL;
+    pthread_mutex_lock(&pool->lock);
+    text_block **list = list_for(pool, size);
+    text_block *block = *list;
+    if (block) {
+        *list = block->next;
+        pool->size -= block->memory.capacity;
+    }
+    pthread_mutex_unlock(&pool->lock);
+    if (!block || block->memory.capacity >= size)
+        return block;
+    free_block(block);
+    return NULL;
+}
+
+text_block *block_take(job_thread *thread, size_t size, splitscan_error *error) {
+    size = roundup(size, USUAL_BLOCK_SIZE);
+    text_block *block = take_pooled(thread->pool, size);
+    if (!block)
+        block = allocate(1, sizeof *block, error);
+    if (!block || !buffer_reserve(&block->memory, size, error)) {
+        free_block(block);
+        return NULL;
+    }
+    *block = (text_block){.memory = block->memory, .claim.owner = thread, .text = block->memory.data};
+    claim_force(&block->claim, block->memory.capacity);
+    return block;
+}
+
+text_block *block_try(job_thread *thread, size_t size) {
+    splitscan_error error;
+    return !thread->budget || has_room_to_spare(thread, size) ? block_take(thread, size, &error) : NULL;
+}
+
+static bool add_to_pool(text_block *block, const job_thread *thread) {
+    block_pool *pool = thread->pool;
+    pthread_mutex_lock(&pool->lock);
+    bool fits = thread->budget->used + pool->size + block->memory.capacity <= thread->budget->limit;
+    if (fits) {
+        text_block **list = list_for(pool, block->memory.capacity);
+        block->next = *list;
+        *list = block;
+        pool->size += block->memory.capacity;
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return fits;
+}
+
+void block_give_back(text_block *block) {
+    if (!block)
+        return;
+    const job_thread *thread = block->claim.owner;
+    claim_release(&block->claim);
+    if (!thread->pool || !add_to_pool(block, thread))
+        free_block(block);
+}
+
+static void free_list(text_block *block) {
+    while (block) {
+        text_block *next = block->next;
+        free_block(block);
+        block = next;
+    }
+}
+
+void pool_destroy(block_pool *pool) {
+    free_list(pool->usual);
+    free_list(pool->large);
+    pthread_mutex_destroy(&pool->lock);
+}
