@@ -1,10 +1,8 @@
 /* Files that are cut, grown, renamed, deleted or replaced while they are read. */
 #include "live_log.h"
 
-#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <sys/uio.h>
 
 TEST(truncation_ends_the_read_in_an_error) {
     for (const char *const *backend = backend_pairs(); *backend; backend++) {
@@ -12,6 +10,7 @@ TEST(truncation_ends_the_read_in_an_error) {
         cut_while_holding_a_record(*backend, SIZE_MAX);
     }
     cut_while_holding_a_record("auto", 5 * MIB + 17);
+    cut_while_holding_a_record("mmap", 5 * MIB + 17);
 }
 
 TEST(truncation_under_a_codec_is_named_as_such) {
@@ -153,9 +152,9 @@ static bool cut_file(splitscan_worker *worker, const splitscan_batch *batch) {
     return truncate(batch->path, 0) == 0 && *(const volatile char *)batch->data != '?';
 }
 
-TEST(truncation_fails_a_parallel_job) {
+static void cut_under_a_job(const char *backend) {
     splitscan_options options;
-    splitscan_close(open_fresh("auto", &options));
+    splitscan_close(open_fresh(backend, &options));
     options.threads = 3;
     splitscan_plan *plan = splitscan_plan_paths((const char *[]){"log"}, 1, &options, &error);
     splitscan_run(plan, &(splitscan_job){.on_batch = cut_file}, &options, NULL, &error);
@@ -163,37 +162,13 @@ TEST(truncation_fails_a_parallel_job) {
     splitscan_plan_free(plan);
 }
 
-static bool is_mapped(const char *backend, bool evicted, bool never_map) {
-    splitscan_options options;
-    splitscan_close(open_fresh(backend, &options));
-    if (evicted)
-        shell("sync log && dd if=log iflag=nocache count=0 status=none");
-    options.never_map = never_map;
-    splitscan_reader *reader = splitscan_open("log", &options, &error);
-    text maps = read_file("/proc/self/maps");
-    bool mapped = strstr(maps.data, "/log\n");
-    assert_string_equal(splitscan_reader_source(reader), mapped ? "mmap" : "read");
-    free(maps.data);
-    assert_reads_range(reader, content, &options, 0, content.length);
-    splitscan_close(reader);
-    return mapped;
-}
-
-TEST(auto_maps_only_what_is_cached) {
-    assert_true(is_mapped("auto", false, false));
-    assert_false(is_mapped("auto", false, true));
-    assert_true(is_mapped("mmap", true, true));
-    char byte;
-    int descriptor = open("log", O_RDONLY);
-    bool file_system_tells = preadv2(descriptor, &(struct iovec){&byte, 1}, 1, 0, RWF_NOWAIT) == 1;
-    close(descriptor);
-    if (!file_system_tells)
-        skip();
-    assert_false(is_mapped("auto", true, false));
+TEST(truncation_fails_a_parallel_job) {
+    cut_under_a_job("auto");
+    cut_under_a_job("mmap");
 }
 
 RUN_TESTS(CASE(a_log_that_is_cut_and_grows_back), CASE(a_log_that_became_a_hole_before_it_was_opened),
           CASE(a_job_opens_each_file_once), CASE(holes_in_memory_stay_holes),
           CASE(truncation_ends_the_read_in_an_error), CASE(truncation_under_a_codec_is_named_as_such),
           CASE(an_open_file_may_grow_move_or_go), CASE(a_change_between_two_splits),
-          CASE(truncation_fails_a_parallel_job), CASE(auto_maps_only_what_is_cached))
+          CASE(truncation_fails_a_parallel_job))

@@ -6,7 +6,6 @@
 #include <inttypes.h>
 #include <poll.h>
 #include <string.h>
-#include <sys/uio.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
@@ -124,12 +123,6 @@ bool input_fail_short(const byte_input *input, int64_t offset, splitscan_error *
 
 bool input_fail_read(int number, int64_t offset, splitscan_error *error) {
     return FAIL_ERRNO(error, number, "cannot read at offset %" PRId64, offset);
-}
-
-bool input_is_cached(const byte_input *input, int64_t offset) {
-    char byte;
-    return preadv2(input->descriptor, &(struct iovec){&byte, 1}, 1, offset, RWF_NOWAIT) >= 0 ||
-           errno != EAGAIN;
 }
 
 long input_file_system(const byte_input *input) {

@@ -42,9 +42,7 @@ bool input_peek(const byte_input *input, int64_t offset, uint8_t *target, size_t
 bool input_fail_short(const byte_input *input, int64_t offset, splitscan_error *error);
 bool input_fail_read(int number, int64_t offset, splitscan_error *error);
 
-/* Whether the page cache holds this byte of the file. True where the file system cannot tell. */
-bool input_is_cached(const byte_input *input, int64_t offset);
 /* Whether a read would return at once. */
 bool input_is_ready(const byte_input *input);
-/* Its magic number, from linux/magic.h, or 0. */
+/* The file system's magic number, from linux/magic.h, or 0. */
 long input_file_system(const byte_input *input);

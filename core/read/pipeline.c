@@ -8,10 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Below this, setting up and tearing down a mapping costs more than read() spends on copying. Tuned on a
- * Zen 3 with ext4 and large folios. */
-#define SMALLEST_AUTO_MAPPING ((int64_t)(2 * MIB))
-
 static bool create_source(const text_pipeline *pipeline, source_slot *slot, splitscan_error *error) {
     source_settings settings = backend_settings(&pipeline->backend, slot->type);
     if (!slot->stream)
@@ -72,25 +68,16 @@ static bool attach_slot(text_pipeline *pipeline, source_slot *slot, int64_t like
     return cursor_seek(&pipeline->stored, 0, error);
 }
 
-/* Page faults read a file from its device at half the rate of read(), and leave it cached in small folios,
- * which slows every later mapping too. */
-static bool is_worth_mapping(const byte_input *input, int64_t start, int64_t end) {
-    int64_t quarter = (end - start) / 4;
-    return end - start >= SMALLEST_AUTO_MAPPING && input_is_cached(input, start + quarter) &&
-           input_is_cached(input, end - quarter);
-}
-
 /* On tmpfs a page fault fills a hole, and the memory stays with the file. */
 static bool has_holes_in_memory(const byte_input *input) {
     return input->at_open.stored_size < input->at_open.length && input_file_system(input) == TMPFS_MAGIC;
 }
 
-static source_slot *choose_source(text_pipeline *pipeline, const stored_range *range) {
+static source_slot *choose_source(text_pipeline *pipeline) {
     const byte_input *input = &pipeline->input;
     if (input->kind != INPUT_FILE)
         return input->kind == INPUT_MEMORY ? &pipeline->memory : &pipeline->plain;
-    if (pipeline->backend.automatic &&
-        (pipeline->never_map || !is_worth_mapping(input, range->start, range->likely_end)))
+    if (pipeline->backend.automatic && pipeline->never_map)
         return &pipeline->plain;
     return pipeline->chosen.type->has_faulted && has_holes_in_memory(input) ? &pipeline->plain
                                                                             : &pipeline->chosen;
@@ -103,13 +90,26 @@ static bool is_one_read(const text_pipeline *pipeline, const stored_range *range
            (size_t)range->likely_end <= backend_settings(&pipeline->backend, &read_source).buffer;
 }
 
+/* Attaches the mapping source, and says whether that worked and is faster than read(). */
+static bool try_mapping(text_pipeline *pipeline, const stored_range *range) {
+    const byte_input *input = &pipeline->input;
+    int64_t end = MIN(range->likely_end, input->length);
+    splitscan_error ignored;
+    /* After a seek to 0, the first window is the start of the mapping. */
+    return may_be_cheap_to_map(&pipeline->costly, input, range->start, end) &&
+           attach_slot(pipeline, &pipeline->chosen, range->likely_end, &ignored) &&
+           cursor_extend(&pipeline->stored, 0, &ignored) &&
+           is_cheap_to_map(&pipeline->costly, input, pipeline->stored.data, range->start, end);
+}
+
 static bool attach_source(text_pipeline *pipeline, const stored_range *range, splitscan_error *error) {
-    source_slot *slot = choose_source(pipeline, range);
-    bool attached = attach_slot(pipeline, slot, range->likely_end, error);
-    if (!attached && pipeline->backend.automatic && slot == &pipeline->chosen) {
-        error_clear(error);
-        attached = attach_slot(pipeline, &pipeline->plain, range->likely_end, error);
-    }
+    source_slot *slot = choose_source(pipeline);
+    bool attached;
+    if (pipeline->backend.automatic && slot == &pipeline->chosen)
+        attached =
+            try_mapping(pipeline, range) || attach_slot(pipeline, &pipeline->plain, range->likely_end, error);
+    else
+        attached = attach_slot(pipeline, slot, range->likely_end, error);
     return attached && (is_one_read(pipeline, range) || watch_for_changes(&pipeline->input, error));
 }
 

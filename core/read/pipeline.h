@@ -3,6 +3,7 @@
 #pragma once
 
 #include "input.h"
+#include "mapping_cost.h"
 #include "plugin/backend.h"
 #include "stages.h"
 
@@ -15,6 +16,7 @@ typedef struct {
 typedef struct {
     backend_choice backend;
     bool never_map;
+    costly_range costly;
     job_thread thread;
 
     byte_input input;

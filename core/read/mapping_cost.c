@@ -1,0 +1,81 @@
+/* A page fault maps the 64 KiB around it, or a whole folio if that is larger. A mapping beats read() only in
+ * the second case. So this asks for two pages that lie 64 KiB apart, and counts the faults that it takes:
+ *
+ *     pages or folios of                 4 KiB   64 KiB   128 KiB   2 MiB
+ *     faults                               2        2        1        1
+ *     speed of mapping over read()'s      0.8      1.0      1.3      1.9      (16 MiB of a log, on a Zen 3)
+ *
+ * A count, unlike a timing, is the same on a busy machine. It also shows a file that is not cached, which
+ * faults would read at half the rate of read() and leave in small pages. */
+#include "mapping_cost.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/uio.h>
+
+#ifndef MADV_POPULATE_READ
+#define MADV_POPULATE_READ 22 /* from Linux 5.14. Earlier kernels refuse it, and have no large folios */
+#endif
+
+#define FAULT_AROUND ((int64_t)(64 * KIB))
+/* Below this, setting up and tearing down a mapping costs more than read() spends on copying. Tuned on a
+ * Zen 3 with ext4 and large folios. */
+#define SMALLEST_MAPPING ((int64_t)(1280 * KIB))
+/* A look at one place takes about a hundredth of the time that reading this much does, on a Zen 3. */
+#define BYTES_PER_PLACE ((int64_t)(16 * MIB))
+#define MOST_PLACES 7
+
+bool may_be_cheap_to_map(costly_range *latest, const byte_input *input, int64_t start, int64_t end) {
+    int64_t length = end - start;
+    if (latest->device == input->at_open.identity.device && length < latest->bytes_left) {
+        latest->bytes_left -= length;
+        return false;
+    }
+    return length >= SMALLEST_MAPPING;
+}
+
+static struct rusage thread_usage(void) {
+    struct rusage usage = {0};
+    getrusage(RUSAGE_THREAD, &usage);
+    return usage;
+}
+
+/* Unlike a load, this cannot raise SIGBUS. */
+static bool map_page(const uint8_t *page) {
+    return madvise((void *)page, 1, MADV_POPULATE_READ) == 0;
+}
+
+static bool takes_one_fault(const uint8_t *place) {
+    struct rusage before = thread_usage();
+    bool mapped = map_page(place) && map_page(place + FAULT_AROUND);
+    struct rusage after = thread_usage();
+    return mapped && after.ru_minflt - before.ru_minflt == 1 && after.ru_majflt == before.ru_majflt;
+}
+
+static bool is_in_large_folio(const byte_input *input, const uint8_t *mapping, int64_t offset) {
+    char byte;
+    if (preadv2(input->descriptor, &(struct iovec){&byte, 1}, 1, offset, RWF_NOWAIT) >= 0)
+        return takes_one_fault(mapping + offset);
+    if (errno == EAGAIN)
+        return false;
+    /* Overlayfs and FUSE do not say what is cached. With this advice a fault reads no more than its page. */
+    madvise((void *)mapping, (size_t)input->length, MADV_RANDOM);
+    bool is_large = takes_one_fault(mapping + offset);
+    madvise((void *)mapping, (size_t)input->length, MADV_NORMAL);
+    return is_large;
+}
+
+/* One file may have folios of many sizes, so the majority of an odd number of places decides. */
+bool is_cheap_to_map(costly_range *latest, const byte_input *input, const uint8_t *mapping, int64_t start,
+                     int64_t end) {
+    int64_t places = MIN((end - start) / BYTES_PER_PLACE | 1, MOST_PLACES);
+    int64_t large = 0;
+    for (int64_t tried = 0; MAX(large, tried - large) <= places / 2; tried++) {
+        int64_t offset = start + (end - start) / (2 * places) * (2 * tried + 1);
+        large += is_in_large_folio(input, mapping, offset - offset % (2 * FAULT_AROUND));
+    }
+    bool is_cheap = large > places / 2;
+    *latest = (costly_range){input->at_open.identity.device, is_cheap ? 0 : BYTES_PER_PLACE};
+    return is_cheap;
+}

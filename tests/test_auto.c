@@ -1,0 +1,182 @@
+/* Which source "auto" takes. A model of the page cache stands in for this machine's, by the linker's --wrap.
+ */
+#include "support.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/uio.h>
+
+#define POPULATE_READ 22
+
+static struct {
+    size_t folio;                   /* 0 leaves everything to the real kernel */
+    size_t small_from, small_until; /* between these offsets the pages are small anyway */
+    bool is_cold;
+    int nowait_error; /* of every read that may not wait; 0 for none */
+    int populate_error;
+
+    size_t place; /* of the latest look, which starts with a read that may not wait */
+    const char *mapping;
+    size_t mapped_until;
+    struct rusage usage;
+    int looks;
+    int advice;
+} cache;
+
+__typeof__(madvise) __real_madvise, __wrap_madvise;
+__typeof__(getrusage) __real_getrusage, __wrap_getrusage;
+__typeof__(preadv2) __wrap_preadv2;
+
+static void fault_at(size_t offset) {
+    if (offset < cache.mapped_until)
+        return;
+    bool is_small = offset >= cache.small_from && offset < cache.small_until;
+    size_t reach = MAX(is_small ? 0 : cache.folio, 64 * KIB);
+    cache.mapped_until = offset - offset % reach + reach;
+    cache.usage.ru_majflt += cache.is_cold;
+    cache.usage.ru_minflt += !cache.is_cold;
+}
+
+int __wrap_madvise(void *address, size_t length, int advice) {
+    if (advice == MADV_RANDOM || advice == MADV_NORMAL)
+        cache.advice = advice;
+    if (advice != POPULATE_READ || !cache.folio)
+        return __real_madvise(address, length, advice);
+    if (!cache.mapping)
+        cache.mapping = (const char *)address - cache.place;
+    assert_true(!cache.is_cold || cache.advice == MADV_RANDOM);
+    fault_at((size_t)((const char *)address - cache.mapping));
+    errno = cache.populate_error;
+    return errno ? -1 : 0;
+}
+
+int __wrap_getrusage(__rusage_who_t who, struct rusage *usage) {
+    *usage = cache.usage;
+    return cache.folio ? 0 : __real_getrusage(who, usage);
+}
+
+ssize_t __wrap_preadv2(int descriptor, const struct iovec *parts, int count, off_t offset, int flags) {
+    (void)descriptor, (void)parts, (void)count, (void)flags;
+    cache.looks++;
+    cache.place = (size_t)offset;
+    cache.mapping = NULL;
+    cache.mapped_until = 0;
+    errno = cache.nowait_error;
+    return errno ? -1 : 1;
+}
+
+static text content;
+static splitscan_options options;
+static splitscan_reader *reader;
+
+static void prepare(size_t size, size_t folio) {
+    splitscan_error error;
+    free(content.data);
+    content = random_lines(size, 100, LITERAL("\n"));
+    write_file("log", content);
+    memset(&cache, 0, sizeof cache);
+    cache.folio = folio;
+    options = options_with("auto", NO_DELIMITER);
+    splitscan_close(reader);
+    reader = splitscan_reader_new(&options, &error);
+    assert_ok(&error);
+}
+
+static bool maps_range(uint64_t start, uint64_t length) {
+    splitscan_error error;
+    splitscan_start_file(reader, "log", start, length, &error);
+    assert_ok(&error);
+    text maps = read_file("/proc/self/maps");
+    bool mapped = strstr(maps.data, "/log\n");
+    free(maps.data);
+    assert_string_equal(splitscan_reader_source(reader), mapped ? "mmap" : "read");
+    assert_int_equal(cache.advice, MADV_NORMAL);
+    assert_reads_range(reader, content, &options, start, length);
+    return mapped;
+}
+
+static bool maps_file(void) {
+    return maps_range(0, content.length);
+}
+
+TEST(only_large_folios_are_mapped) {
+    for (size_t folio = 4 * KIB; folio <= 2 * MIB; folio *= 2) {
+        prepare(3 * MIB + 70 * KIB, folio);
+        assert_int_equal(maps_file(), folio > 64 * KIB);
+    }
+}
+
+TEST(a_small_file_is_read_without_a_look) {
+    prepare(MIB, 2 * MIB);
+    assert_false(maps_file());
+    assert_int_equal(cache.looks, 0);
+}
+
+TEST(most_of_the_range_decides) {
+    prepare(36 * MIB, 2 * MIB);
+    cache.small_from = 12 * MIB;
+    cache.small_until = 24 * MIB;
+    assert_true(maps_file());
+    assert_true(maps_range(26 * MIB, 4 * MIB));
+    assert_false(maps_range(14 * MIB, 4 * MIB));
+    cache.small_from = 0;
+    assert_false(maps_file());
+}
+
+TEST(files_in_a_row_share_a_look_for_a_while) {
+    prepare(3 * MIB, 4 * KIB);
+    assert_false(maps_file());
+    cache.folio = 2 * MIB;
+    for (int i = 0; i < 5; i++)
+        assert_false(maps_file());
+    assert_int_equal(cache.looks, 1);
+    assert_true(maps_file());
+    assert_true(maps_file());
+}
+
+TEST(a_cold_file_is_read) {
+    const int answers[] = {EAGAIN, EOPNOTSUPP};
+    for (size_t i = 0; i < COUNT_OF(answers); i++) {
+        prepare(3 * MIB, 2 * MIB);
+        cache.is_cold = true;
+        cache.nowait_error = answers[i];
+        assert_false(maps_file());
+        assert_int_equal(cache.usage.ru_majflt, answers[i] == EOPNOTSUPP);
+    }
+}
+
+TEST(a_file_system_that_does_not_tell) {
+    prepare(3 * MIB, 2 * MIB);
+    cache.nowait_error = EOPNOTSUPP;
+    assert_true(maps_file());
+    prepare(3 * MIB, 0);
+    cache.nowait_error = EOPNOTSUPP;
+    shell("sync log && dd if=log iflag=nocache count=0 status=none");
+    assert_false(maps_file());
+}
+
+TEST(a_kernel_that_refuses_the_look) {
+    prepare(3 * MIB, 2 * MIB);
+    cache.populate_error = EINVAL;
+    assert_false(maps_file());
+}
+
+TEST(never_map_holds_for_auto_alone) {
+    const char *backends[] = {"auto", "mmap"};
+    for (size_t i = 0; i < COUNT_OF(backends); i++) {
+        splitscan_error error;
+        prepare(3 * MIB, 2 * MIB);
+        splitscan_close(reader);
+        options.backend = backends[i];
+        options.never_map = true;
+        reader = splitscan_reader_new(&options, &error);
+        assert_int_equal(maps_file(), i == 1);
+        assert_int_equal(cache.looks, 0);
+    }
+}
+
+RUN_TESTS(CASE(only_large_folios_are_mapped), CASE(a_small_file_is_read_without_a_look),
+          CASE(most_of_the_range_decides), CASE(files_in_a_row_share_a_look_for_a_while),
+          CASE(a_cold_file_is_read), CASE(a_file_system_that_does_not_tell),
+          CASE(a_kernel_that_refuses_the_look), CASE(never_map_holds_for_auto_alone))
