@@ -1,7 +1,7 @@
 # The engine. It finds its plug-ins through the tables of plugin/registry.h, which the final link supplies.
 add_library(splitscan_core OBJECT
   support/braces.c support/budget.c support/cpus.c support/error.c support/memory.c support/process_lock.c
-  support/sizes.c support/text_block.c support/version.c support/work_queue.c
+  support/sizes.c support/thread_number.c support/text_block.c support/version.c support/work_queue.c
   plugin/backend.c plugin/codec.c plugin/cursor.c plugin/delimiter.c plugin/options.c plugin/registry.c
   plan/described.c plan/entries.c plan/file_facts.c plan/globs.c plan/listing.c plan/path_list.c plan/plan.c plan/walk.c
   records/lines.c records/lookback.c

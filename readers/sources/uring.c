@@ -2,12 +2,12 @@
  * itself, and the page cache is neither used nor disturbed. */
 #include "plugin/registry.h"
 #include "read/input.h"
+#include "support/thread_number.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <liburing.h>
 #include <stdlib.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #define MAX_RING_BYTES (1024 * MIB)
@@ -22,8 +22,8 @@ typedef struct {
 typedef struct {
     byte_stream stream;
     struct io_uring ring;
-    pid_t process; /* that made the ring; 0 while there is none */
-    long thread;   /* that queued the reads */
+    pid_t process;   /* that made the ring; 0 while there is none */
+    uint64_t thread; /* that queued the reads */
     bool direct;
     bool registered;
     size_t buffer_size;
@@ -123,7 +123,7 @@ static bool seek(byte_stream *stream, int64_t *position, splitscan_error *error)
     leave_inherited_ring(self);
     if (!self->process && !open_ring(self, error))
         return false;
-    self->thread = syscall(SYS_gettid);
+    self->thread = thread_number();
     self->position = *position = MAX(*position, 0);
     self->requested = *position - *position % (int64_t)alignment(self);
     int result = drain(self);
@@ -146,7 +146,7 @@ static const ring_read *await_oldest(ring_stream *self, splitscan_error *error) 
 static bool next(byte_stream *stream, byte_window *window, splitscan_error *error) {
     ring_stream *self = (ring_stream *)stream;
     /* Reads may fail when the thread that queued them exits. A child of fork() is another thread too. */
-    if (self->thread != syscall(SYS_gettid) && !seek(stream, &self->position, error))
+    if (self->thread != thread_number() && !seek(stream, &self->position, error))
         return false;
     while (window->length == 0 && self->position < self->input->length) {
         const ring_read *read = await_oldest(self, error);
