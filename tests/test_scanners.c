@@ -51,10 +51,15 @@ static void check_at_both_guards(const reader_set *set, text content) {
 }
 
 TEST(a_terminator_slid_across_every_lane) {
-    const text cases[][2] = {{LITERAL("\n"), NO_DELIMITER},      {LITERAL("\r"), NO_DELIMITER},
-                             {LITERAL("\r\n"), NO_DELIMITER},    {LITERAL("\n\r\r\n"), NO_DELIMITER},
-                             {LITERAL("\xff"), LITERAL("\xff")}, {LITERAL("\0\0\0"), LITERAL("\0\0")},
-                             {LITERAL("|+|+|"), LITERAL("|+|")}, {LITERAL("</row></row"), LITERAL("</row>")}};
+    const text cases[][2] = {{LITERAL("\n"), NO_DELIMITER},
+                             {LITERAL("\r"), NO_DELIMITER},
+                             {LITERAL("\r\n"), NO_DELIMITER},
+                             {LITERAL("\n\r\r\n"), NO_DELIMITER},
+                             {LITERAL("\xff"), LITERAL("\xff")},
+                             {LITERAL("\0\0\0"), LITERAL("\0\0")},
+                             {LITERAL("|+|+|"), LITERAL("|+|")},
+                             {LITERAL("</row></row"), LITERAL("</row>")},
+                             {LITERAL("_bcda_cdab_dabc_abcd"), LITERAL("abcd")}};
     char content[600];
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         reader_set set = open_readers(cases[i][1]);
@@ -88,13 +93,9 @@ TEST(terminators_across_the_edge_of_a_slice) {
 
 TEST(bursts_of_every_density) {
     const size_t means[] = {0, 1, 3, 7, 14, 40, 130, 1500, 9000};
-    const text delimiters[] = {NO_DELIMITER,
-                               NO_DELIMITER,
-                               LITERAL(";"),
-                               LITERAL("ab"),
-                               LITERAL("|+|"),
-                               LITERAL("e e e"),
-                               LITERAL("<end of record>\n")};
+    const text delimiters[] = {NO_DELIMITER,        NO_DELIMITER,    LITERAL(";"),
+                               LITERAL("ab"),       LITERAL("|+|"),  LITERAL("e e e"),
+                               LITERAL("\r\n\r\n"), LITERAL("<ab>"), LITERAL("<end of record>\n")};
     const text line_ends[] = {LITERAL("\n"), LITERAL("\r\n"), LITERAL("\r")};
     for (size_t i = 0; i < COUNT_OF(delimiters); i++) {
         text content = {0};

@@ -144,15 +144,25 @@ static scan_result scan_lines(vector_kernel *kernel, vector_state *state, const 
     return result;
 }
 
-/* Probes for three bytes of the delimiter, which for a short one is all of it. */
+/* A fourth probe proves a delimiter of four bytes. That pays unless there is seldom a candidate to confirm.
+ */
+static size_t count_probes(const vector_state *state, const record_delimiter *delimiter) {
+    if (delimiter->length == 1)
+        return 1;
+    return delimiter->length == 4 && state->density != DENSITY_RARE ? 4 : 3;
+}
+
+/* Probes for some bytes of the delimiter, which for a short one are all of it. */
 static size_t scan_delimiter(vector_kernel *kernel, vector_state *state, const record_delimiter *delimiter,
                              const text_slice *slice) {
     if (state->safe_slices) {
         state->safe_slices--;
         return search_delimiter(delimiter, slice);
     }
-    size_t probes = delimiter->length == 1 ? 1 : MAX_PROBES;
-    kernel_pass pass = {.rule = probes == 1 ? FIND_BYTE : FIND_ALL_PROBES,
+    size_t probes = count_probes(state, delimiter);
+    kernel_pass pass = {.rule = probes == 1   ? FIND_BYTE
+                                : probes == 3 ? FIND_THREE_BYTES
+                                              : FIND_FOUR_BYTES,
                         .bias = slice->base + (uint32_t)delimiter->length};
     for (size_t k = 0; k < probes; k++) {
         pass.text[k] = slice->data + state->anchor[k];
@@ -160,7 +170,7 @@ static size_t scan_delimiter(vector_kernel *kernel, vector_state *state, const r
     }
     size_t candidates = run(kernel, state, &pass, slice, probes, delimiter->length - 1);
     size_t count = candidates;
-    bool certain = delimiter->length <= MAX_PROBES;
+    bool certain = delimiter->length <= probes;
     bool confirmed = confirm_candidates(delimiter, slice, certain, &count);
     if (!confirmed)
         count = search_delimiter(delimiter, slice);

@@ -6,15 +6,16 @@
 
 /* A kernel takes this many positions at a step. */
 #define GROUP_SIZE ((size_t)256)
-#define MAX_PROBES 3
+#define MAX_PROBES 4
 
 /* Position i is a hit where its probes say so. Probe k asks whether text[k][i] == byte[k]. */
 typedef enum {
-    FIND_BYTE,      /* probe 0 */
-    FIND_LF,        /* LF, guessing that there is no CR */
-    FIND_CR_LF,     /* CR, guessing that CR and LF come only as pairs; text[1] is one byte on */
-    FIND_LINE_END,  /* LF, or CR that no LF follows; text[1] is one byte on */
-    FIND_ALL_PROBES /* probes 0 to 2 together */
+    FIND_BYTE,        /* probe 0 */
+    FIND_LF,          /* LF, guessing that there is no CR */
+    FIND_CR_LF,       /* CR, guessing that CR and LF come only as pairs; text[1] is one byte on */
+    FIND_LINE_END,    /* LF, or CR that no LF follows; text[1] is one byte on */
+    FIND_THREE_BYTES, /* probes 0 to 2 together */
+    FIND_FOUR_BYTES   /* probes 0 to 3 together */
 } hit_rule;
 
 /* How hits become positions. Each is the fastest way over some range of record lengths. */

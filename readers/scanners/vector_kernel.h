@@ -44,9 +44,14 @@ KERNEL lane_hits find_hits(hit_rule rule, probe_set *probes, size_t at) {
     const uint8_t *text = probes->text[0] + at;
     if (rule == FIND_BYTE)
         return lanes_equal(text, probes->byte[0]);
-    if (rule == FIND_ALL_PROBES)
-        return lanes_equal(text, probes->byte[0]) & lanes_equal(probes->text[1] + at, probes->byte[1]) &
-               lanes_equal(probes->text[2] + at, probes->byte[2]);
+    if (rule == FIND_THREE_BYTES || rule == FIND_FOUR_BYTES) {
+        lane_hits hits = lanes_equal(text, probes->byte[0]) &
+                         lanes_equal(probes->text[1] + at, probes->byte[1]) &
+                         lanes_equal(probes->text[2] + at, probes->byte[2]);
+        if (rule == FIND_FOUR_BYTES)
+            hits &= lanes_equal(probes->text[3] + at, probes->byte[3]);
+        return hits;
+    }
     lane_hits cr = lanes_equal(text, '\r');
     if (rule == FIND_LF) {
         probes->against_guess |= cr;
@@ -211,8 +216,8 @@ KERNEL uint32_t *scan_dense(hit_rule rule, probe_set *probes, kernel_pass *pass,
 }
 
 KERNEL void run_rule(hit_rule rule, kernel_pass *pass) {
-    probe_set probes = {.text = {pass->text[0], pass->text[1], pass->text[2]},
-                        .byte = {pass->byte[0], pass->byte[1], pass->byte[2]}};
+    probe_set probes = {.text = {pass->text[0], pass->text[1], pass->text[2], pass->text[3]},
+                        .byte = {pass->byte[0], pass->byte[1], pass->byte[2], pass->byte[3]}};
     if (pass->density == DENSITY_RARE)
         pass->out = scan_rare(rule, &probes, pass);
     else if (pass->density == DENSITY_SPARSE)
@@ -234,8 +239,10 @@ static TARGET void kernel(kernel_pass *pass) {
         run_rule(FIND_CR_LF, pass);
     else if (pass->rule == FIND_LINE_END)
         run_rule(FIND_LINE_END, pass);
+    else if (pass->rule == FIND_THREE_BYTES)
+        run_rule(FIND_THREE_BYTES, pass);
     else
-        run_rule(FIND_ALL_PROBES, pass);
+        run_rule(FIND_FOUR_BYTES, pass);
 }
 
 static scan_result scan(void *state, const record_delimiter *delimiter, const text_slice *slice) {
