@@ -45,7 +45,7 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   set(arm ON)
 endif()
-add_readers(X86_VECTORS ${x86} scanners/avx2.c scanners/avx512.c)
+add_readers(X86_VECTORS ${x86} scanners/avx2.c scanners/avx512.c scanners/avx512_vbmi2.c)
 add_readers(ARM_VECTORS ${arm} scanners/neon.c)
 
 add_optional(URING "the uring sources" liburing-dev liburing.h uring sources/uring.c)

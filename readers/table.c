@@ -2,8 +2,8 @@
 #include "plugin/registry.h"
 
 extern const source_type mmap_source, uring_source, uring_direct_source;
-extern const scanner_type scalar_scanner, memchr_scanner, avx2_scanner, avx512_scanner, neon_scanner,
-    hyperscan_scanner;
+extern const scanner_type scalar_scanner, memchr_scanner, avx2_scanner, avx512bw_scanner, avx512_scanner,
+    neon_scanner, hyperscan_scanner;
 extern const codec_type gzip_codec, deflate_codec, bzip2_codec, zstd_codec, xz_codec, hadoop_snappy_codec,
     snappy_frames_codec, hadoop_lz4_codec, lz4_frames_codec;
 
@@ -21,6 +21,7 @@ const scanner_row scanner_table[] = {
     {"scalar", &scalar_scanner, NULL, false},
     {"memchr", &memchr_scanner, NULL, true},
     {"avx2", IF_BUILT(HAVE_X86_VECTORS, avx2_scanner), "x86-64, and GCC 12 or Clang", true},
+    {"avx512bw", IF_BUILT(HAVE_X86_VECTORS, avx512bw_scanner), "x86-64, and GCC 12 or Clang", false},
     {"avx512", IF_BUILT(HAVE_X86_VECTORS, avx512_scanner), "x86-64, and GCC 12 or Clang", true},
     {"neon", IF_BUILT(HAVE_ARM_VECTORS, neon_scanner), "64-bit Arm, and GCC 12 or Clang", true},
     {"hyperscan", IF_BUILT(HAVE_HYPERSCAN, hyperscan_scanner), "Hyperscan or Vectorscan", false},

@@ -5,6 +5,7 @@ option(SPLITSCAN_FUZZ "Build the fuzzers; needs Clang, and -fsanitize=fuzzer-no-
 if(SPLITSCAN_EMULATE_AVX512)
   target_compile_definitions(splitscan_plugins PRIVATE SPLITSCAN_EMULATE_AVX512)
   target_compile_options(splitscan_plugins PRIVATE -Wno-psabi)
+  target_include_directories(splitscan_plugins PRIVATE .)
 endif()
 
 add_library(splitscan_test_support STATIC support.c ../datasets/datasets.c ../datasets/text_maker.c)

@@ -1,44 +1,18 @@
-/* The vector kernel's primitives in AVX-512. */
-#include <stdbool.h>
-#include <stdint.h>
-
-/* The tests can run this scanner on any CPU, with SIMDe standing in for the instructions. */
-#ifdef SPLITSCAN_EMULATE_AVX512
-#define SIMDE_ENABLE_NATIVE_ALIASES
-#include <simde/x86/avx512.h>
-#define TARGET
-#define CPU_IS_ABLE true
-#else
-#include <immintrin.h>
-#define TARGET __attribute__((target("avx512bw,bmi,popcnt")))
-#define CPU_IS_ABLE __builtin_cpu_supports("avx512bw")
-#endif
-
-#define LANES 64
-typedef uint64_t lane_hits;
-
-static inline TARGET lane_hits lanes_equal(const uint8_t *bytes, uint8_t byte) {
-    return _mm512_cmpeq_epi8_mask(_mm512_loadu_si512(bytes), _mm512_set1_epi8((char)byte));
-}
-
-static inline TARGET uint64_t hit_mask(const lane_hits hits[1]) {
-    return hits[0];
-}
-
-static inline TARGET bool any_hit(lane_hits hits) {
-    return hits != 0;
-}
-
-/* Not by testz, which SIMDe 0.7 gets wrong. */
-static inline TARGET bool any_bit(const void *bytes) {
-    return _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_loadu_si256(bytes), _mm256_setzero_si256())) != -1;
-}
+/* The AVX-512 scanners: "avx512bw" uses no more than its name says, and "avx512" adds VBMI2 where it can. */
+#define FEATURES "avx512bw,bmi,popcnt"
+#include "avx512.h"
 
 #include "vector_kernel.h"
 
 static const char *missing_feature(void) {
-    return CPU_IS_ABLE ? NULL : "AVX-512BW";
+    return CPU_HAS("avx512bw") ? NULL : "AVX-512BW";
 }
 
-const scanner_type avx512_scanner = {
+static scan_result scan_with_best(void *state, const record_delimiter *delimiter, const text_slice *slice) {
+    return CPU_HAS("avx512vbmi2") ? scan_with_vbmi2(state, delimiter, slice) : scan(state, delimiter, slice);
+}
+
+const scanner_type avx512bw_scanner = {
     .create = vector_create, .scan = scan, .missing_feature = missing_feature};
+const scanner_type avx512_scanner = {
+    .create = vector_create, .scan = scan_with_best, .missing_feature = missing_feature};

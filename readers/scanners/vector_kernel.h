@@ -15,6 +15,8 @@
  *   hit_mask(hits[64 / LANES])       the mask of 64 positions
  *   any_hit(hits)                    whether a comparison hit at all
  *   any_bit(bytes)                   whether any of 32 bytes is not zero
+ * and, with HAS_COMPRESS,
+ *   compress_hits(mask, base, out)   writes a mask's positions, and perhaps more, up to 64; returns their end
  * and gets scan(), for its scanner_type. */
 #include "vector.h"
 
@@ -117,6 +119,19 @@ KERNEL uint32_t *scan_rare(hit_rule rule, probe_set *probes, kernel_pass *pass) 
     return out;
 }
 
+#ifdef HAS_COMPRESS
+
+/* One loop serves every density. */
+KERNEL uint32_t *scan_frequent(hit_rule rule, probe_set *probes, kernel_pass *pass) {
+    uint32_t *out = pass->out;
+    uint32_t bias = pass->bias;
+    for (size_t at = 0, length = pass->length; at < length; at += BLOCK_SIZE)
+        out = compress_hits(find_block_mask(rule, probes, at), bias + (uint32_t)at, out);
+    return out;
+}
+
+#else
+
 KERNEL uint32_t *scan_sparse(hit_rule rule, probe_set *probes, kernel_pass *pass) {
     uint32_t *out = pass->out;
     uint32_t bias = pass->bias;
@@ -215,17 +230,23 @@ KERNEL uint32_t *scan_dense(hit_rule rule, probe_set *probes, kernel_pass *pass,
     return out;
 }
 
+KERNEL uint32_t *scan_frequent(hit_rule rule, probe_set *probes, kernel_pass *pass) {
+    if (pass->density == DENSITY_SPARSE)
+        return scan_sparse(rule, probes, pass);
+    if (pass->density == DENSITY_DENSE)
+        return scan_dense(rule, probes, pass, 1);
+    return scan_dense(rule, probes, pass, 2);
+}
+
+#endif
+
 KERNEL void run_rule(hit_rule rule, kernel_pass *pass) {
     probe_set probes = {.text = {pass->text[0], pass->text[1], pass->text[2], pass->text[3]},
                         .byte = {pass->byte[0], pass->byte[1], pass->byte[2], pass->byte[3]}};
     if (pass->density == DENSITY_RARE)
         pass->out = scan_rare(rule, &probes, pass);
-    else if (pass->density == DENSITY_SPARSE)
-        pass->out = scan_sparse(rule, &probes, pass);
-    else if (pass->density == DENSITY_DENSE)
-        pass->out = scan_dense(rule, &probes, pass, 1);
     else
-        pass->out = scan_dense(rule, &probes, pass, 2);
+        pass->out = scan_frequent(rule, &probes, pass);
     pass->guess_was_wrong |= any_hit(probes.against_guess);
 }
 
