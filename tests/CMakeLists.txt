@@ -51,7 +51,7 @@ endforeach()
 add_suite(hadoop_answers)
 set_tests_properties(hadoop_answers PROPERTIES ENVIRONMENT HADOOP_ANSWERS=${CMAKE_CURRENT_SOURCE_DIR}/hadoop/answers.tsv)
 
-foreach(name cli formats exports)
+foreach(name cli formats exports wordcount)
   add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.sh ${PROJECT_BINARY_DIR})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endforeach()

@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     word_entry *entries;
     size_t capacity; /* a power of two */
-    size_t count;
+    size_t count;    /* at most half of that */
 } word_table;
 
 /* Call it once, before any table is used. */
@@ -30,11 +30,6 @@ void word_table_choose_secret(void);
 
 /* Counts the words of a text. They end at space, tab, LF, CR and form feed, and at the end. */
 void word_table_add_text(word_table *table, const char *text, size_t length);
-/* Empties `from`. */
-void word_table_merge(word_table *table, word_table *from);
-/* Moves the entries to the front, sorted bytewise. After that the table can only be read and freed. */
-void word_table_sort(word_table *table);
-void word_table_free(word_table *table);
 
 static inline const char *word_bytes(const word_entry *entry) {
     return entry->length <= SHORT_WORD ? entry->bytes : entry->copy;

@@ -1,15 +1,17 @@
 /* splitscan wordcount: Hadoop's classic example on splitscan_run(). The map step counts into a table that
- * belongs to its thread, so it needs no lock; the reduce step merges the tables. */
+ * belongs to its thread, so it needs no lock; the reduce step sorts and merges the tables. */
 #include "commands.h"
 #include "common/messages.h"
 #include "plain_request.h"
-#include "word_table.h"
+#include "word_list.h"
 
 #include <errno.h>
-#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
 
 typedef struct {
-    word_table total;
+    word_table *tables;
+    size_t table_count;
     bool only_line_ends_between; /* the records of a batch */
 } word_job;
 
@@ -25,17 +27,29 @@ static bool map(splitscan_worker *worker, const splitscan_batch *batch) {
     return true;
 }
 
-static void reduce(splitscan_worker *worker) {
-    word_table_merge(&((word_job *)worker->context)->total, worker->state);
+static void keep_table(splitscan_worker *worker) {
+    word_job *job = worker->context;
+    *APPEND(job->tables, job->table_count) = *(word_table *)worker->state;
 }
 
-static void print_counts(const word_table *table) {
-    for (size_t i = 0; i < table->count; i++) {
-        const word_entry *word = &table->entries[i];
-        fwrite_unlocked(word_bytes(word), 1, word->length, stdout);
-        if (printf("\t%" PRIu64 "\n", word->count) < 0)
-            die_writing(errno);
+/* Not by printf(), which would take longer than counting a word that occurs once. */
+static void print_count(const word_entry *word) {
+    char line[SHORT_WORD + sizeof "\t18446744073709551615"];
+    char *end = line + sizeof line;
+    char *start = end;
+    *--start = '\n';
+    for (uint64_t rest = word->count; rest; rest /= 10)
+        *--start = (char)('0' + rest % 10);
+    *--start = '\t';
+    if (word->length > SHORT_WORD) {
+        fwrite_unlocked(word->copy, 1, word->length, stdout);
+    } else {
+        start -= word->length;
+        memcpy(start, word->bytes, word->length);
     }
+    fwrite_unlocked(start, 1, (size_t)(end - start), stdout);
+    if (ferror_unlocked(stdout))
+        die_writing(errno);
 }
 
 int wordcount_command(int argc, char **argv) {
@@ -53,11 +67,13 @@ int wordcount_command(int argc, char **argv) {
     word_job words = {.only_line_ends_between =
                           !request->inputs.options.delimiter && !request->inputs.options.max_line_length};
     splitscan_job job = {
-        .context = &words, .state_size = sizeof(word_table), .on_batch = map, .on_worker_end = reduce};
+        .context = &words, .state_size = sizeof(word_table), .on_batch = map, .on_worker_end = keep_table};
     run_job(request, plan, job, false);
-    word_table_sort(&words.total);
-    print_counts(&words.total);
-    word_table_free(&words.total);
+    word_list total = word_list_from_tables(words.tables, words.table_count);
+    for (size_t i = 0; i < total.count; i++)
+        print_count(&total.entries[i]);
+    word_list_free(&total);
+    free(words.tables);
     splitscan_plan_free(plan);
     return job_status();
 }
