@@ -33,7 +33,8 @@ endfunction()
 
 add_readers(BASICS ON table.c lazy_library.c sources/mmap.c sources/mapping_guard.c sources/signal_chain.c
   scanners/scalar.c
-  scanners/memchr.c scanners/candidates.c scanners/vector.c codecs/decoder.c codecs/encoding.c
+  scanners/memchr.c scanners/candidates.c scanners/vector.c codecs/decode_ahead.c codecs/decoder.c codecs/part_chain.c
+  codecs/encoding.c
   codecs/hadoop_framing.c)
 
 set(x86 OFF)
@@ -55,7 +56,15 @@ add_optional(BZIP2 "the bzip2 codec" libbz2-dev bzlib.h bz2 codecs/bzip2.c codec
 add_optional(ZSTD "the zstd codec" libzstd-dev zstd.h zstd codecs/zstd.c)
 add_optional(LZMA "the xz codec" liblzma-dev lzma.h lzma codecs/xz.c)
 add_optional(SNAPPY "the snappy codec" libsnappy-dev snappy-c.h snappy codecs/snappy.c)
-add_optional(LZ4 "the lz4 codec" liblz4-dev lz4frame.h lz4 codecs/lz4.c)
+find_path(SPLITSCAN_XXHASH_INCLUDE xxhash.h) # for the checksums of lz4's frames
+if(SPLITSCAN_XXHASH_INCLUDE)
+  target_include_directories(splitscan_plugins SYSTEM PRIVATE ${SPLITSCAN_XXHASH_INCLUDE})
+  add_optional(LZ4 "the lz4 codec" liblz4-dev lz4frame.h lz4 codecs/lz4.c)
+else()
+  message(STATUS "Splitscan: LEFT OUT: the lz4 codec, for want of xxhash.h (Debian: libxxhash-dev)")
+  set(SPLITSCAN_HAVE_LZ4 OFF CACHE INTERNAL "")
+  add_readers(LZ4 OFF)
+endif()
 set(snappy_frames OFF)
 if(SPLITSCAN_HAVE_SNAPPY AND SPLITSCAN_HAVE_ISAL) # which has its checksum
   set(snappy_frames ON)

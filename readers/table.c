@@ -51,8 +51,8 @@ const codec_row codec_table[] = {
     {"snappy", IF_BUILT(HAVE_SNAPPY, hadoop_snappy_codec), "libsnappy", .suffix = ".snappy"},
     {"snappy", IF_BUILT(HAVE_SNAPPY_FRAMES, snappy_frames_codec), "libsnappy and ISA-L",
      .signatures = {SIGNATURE("\xff\x06\x00\x00sNaPpY")}},
-    {"lz4", IF_BUILT(HAVE_LZ4, hadoop_lz4_codec), "liblz4", .suffix = ".lz4"},
-    {"lz4", IF_BUILT(HAVE_LZ4, lz4_frames_codec), "liblz4", .has_skippable_frames = true,
+    {"lz4", IF_BUILT(HAVE_LZ4, hadoop_lz4_codec), "liblz4 and xxHash", .suffix = ".lz4"},
+    {"lz4", IF_BUILT(HAVE_LZ4, lz4_frames_codec), "liblz4 and xxHash", .has_skippable_frames = true,
      .signatures = {SIGNATURE("\x04\x22\x4d\x18"), SIGNATURE("\x02\x21\x4c\x18")}},
     {0},
 };

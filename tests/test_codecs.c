@@ -83,11 +83,19 @@ typedef struct {
 } format;
 
 static const format formats[] = {
-    {"f.gz", by_tool, "gzip -c plain", true, 0},  {"f.GZ", by_tool, "bgzip", true, 1},
-    {"f.deflate", by_zlib, NULL, true, 0},        {"f.zst", by_tool, "zstd -q", true, 0},
-    {"f.xz", by_tool, "xz -0", true, 0},          {"f.lz4", by_tool, "lz4 -q", true, 0},
-    {"f.lz4", by_tool, "lz4 -q -l", false, 1},    {"f.lz4", by_framing, "lz4", false, 0},
-    {"f.snappy", by_framing, "snappy", false, 0}, {"f.snappy", by_snappy_frames, NULL, false, 1},
+    {"f.gz", by_tool, "gzip -c plain", true, 0},
+    {"f.GZ", by_tool, "bgzip", true, 1},
+    {"f.deflate", by_zlib, NULL, true, 0},
+    {"f.zst", by_tool, "zstd -q", true, 0},
+    {"f.xz", by_tool, "xz -0", true, 0},
+    {"f.xz", by_tool, "xz -0 -T2 --block-size=64K", true, 0},
+    {"f.lz4", by_tool, "lz4 -q -B4 -BX --content-size -c plain", true, 0},
+    {"f.lz4", by_tool, "lz4 -q -B4 -BD", true, 0},
+    {"f.lz4", by_tool, "lz4 -q", true, 0},
+    {"f.lz4", by_tool, "lz4 -q -l", false, 1},
+    {"f.lz4", by_framing, "lz4", false, 0},
+    {"f.snappy", by_framing, "snappy", false, 0},
+    {"f.snappy", by_snappy_frames, NULL, false, 1},
 };
 
 TEST(records_run_across_members_at_any_buffer_size) {
@@ -222,7 +230,65 @@ TEST(snappy_frames_are_held_to_their_checksums) {
     free(packed.data);
 }
 
-RUN_TESTS(CASE(snappy_frames_are_held_to_their_checksums),
+static text many_members(const format *kind, text content) {
+    text members = {0};
+    for (size_t at = 0, size = 0; at < content.length; at += size) {
+        size = 1 + random_below(random_below(3) ? 60 * KIB : 900 * KIB);
+        size = kind->pack == by_framing && random_below(9) ? 700 : size;
+        size = MIN(size, content.length - at);
+        text member = kind->pack(kind->how, (text){content.data + at, size, 0});
+        append(&members, member.data, member.length);
+        free(member.data);
+    }
+    return members;
+}
+
+static splitscan_status read_on_threads(const char *path, unsigned threads, text *found,
+                                        splitscan_error *error) {
+    splitscan_options options =
+        options_with(random_below(2) ? "mmap" : "read+memchr,buffer=70001", NO_DELIMITER);
+    options.threads = threads;
+    options.memory_budget = random_below(4) ? 0 : 3 * MIB;
+    return transcribe_job(path, &options, found, error);
+}
+
+TEST(parts_decoded_ahead_give_the_same_text_and_the_same_errors) {
+    text content = random_lines(3 * MIB, 300, LITERAL("\n"));
+    for (int i = 0; i < 40; i++)
+        memcpy(content.data + 600 + random_below(content.length - 700), "\x1f\x8b\x08\0", 4);
+    /* Stored as they are, those gzip headers are false starts. */
+    const format stored = {"f.gz", by_tool, "pigz -0", true, 0};
+    for (size_t i = 0; i <= COUNT_OF(formats); i++) {
+        const format *kind = i < COUNT_OF(formats) ? &formats[i] : &stored;
+        text packed = many_members(kind, content);
+        splitscan_error error;
+        text found = {0};
+        text expected = {0};
+        write_file(kind->path, packed);
+        read_on_threads(kind->path, 4, &found, &error);
+        assert_ok(&error);
+        splitscan_options options = splitscan_default_options();
+        transcribe_reference(content, &options, 0, content.length, &expected, true);
+        assert_same_text(&found, &expected, kind->path);
+        for (int round = 0; round < 4; round++) {
+            size_t at = packed.length / 2 + random_below(packed.length / 2);
+            packed.data[at] ^= (char)(round % 2 * 16);
+            write_file(kind->path, (text){packed.data, round % 2 ? packed.length : at, 0});
+            packed.data[at] ^= (char)(round % 2 * 16);
+            splitscan_status alone = read_on_threads(kind->path, 1, &expected, &error);
+            assert_int_equal(read_on_threads(kind->path, 3, &found, &error), alone);
+            /* Inside a damaged unit, a library may stop sooner or later. */
+            if (round % 2 && alone != SPLITSCAN_OK)
+                found.length = expected.length = MIN(found.length, expected.length);
+            assert_same_text(&found, &expected, kind->path);
+        }
+        free(packed.data);
+    }
+    free(content.data);
+}
+
+RUN_TESTS(CASE(parts_decoded_ahead_give_the_same_text_and_the_same_errors),
+          CASE(snappy_frames_are_held_to_their_checksums),
           CASE(records_run_across_members_at_any_buffer_size),
           CASE(damage_gives_an_error_or_the_intact_records), CASE(zeros_may_follow_the_last_gzip_member),
           CASE(empty_chunks_and_zeros_in_hadoops_framing), CASE(a_block_length_is_no_byte_order_mark))

@@ -8,6 +8,7 @@
 
 static splitscan_error error;
 static const char *backend;
+static uint64_t budget;
 
 static void assert_peak_memory_below(size_t bytes) {
     struct rusage usage;
@@ -84,6 +85,7 @@ static bool count_batch(splitscan_worker *worker, const splitscan_batch *batch) 
 
 static uint64_t count_records(const char *path, text delimiter) {
     splitscan_options options = options_with("auto,threads=2", delimiter);
+    options.memory_budget = budget;
     uint64_t records = 0;
     splitscan_plan *plan = splitscan_plan_paths(&path, 1, &options, &error);
     splitscan_run(plan, &(splitscan_job){&records, .on_batch = count_batch}, &options, NULL, &error);
@@ -93,10 +95,13 @@ static uint64_t count_records(const char *path, text delimiter) {
 }
 
 static void read_bombs(void) {
+    budget = 32 * MIB;
     assert_int_equal(count_records("bomb.gz", LITERAL("\0")), GIB);
     assert_int_equal(count_records("bomb.zst", LITERAL("\0")), GIB);
     assert_int_equal(count_records("long.zst", NO_DELIMITER), 1000);
     assert_peak_memory_below(64 * MIB);
+    budget = 0;
+    assert_int_equal(count_records("bomb.gz", LITERAL("\0")), GIB);
     assert_int_equal(count_records("bomb.bz2", LITERAL("\0")), GIB);
     assert_peak_memory_below(200 * MIB); /* the budget, and a block of 46 MB */
 }

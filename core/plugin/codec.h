@@ -12,9 +12,10 @@
 #define AS_IT_IS "; to get the bytes as they are, choose no codec"
 
 typedef struct {
-    const char *name;        /* of the codec or the encoding */
-    byte_cursor *compressed; /* holds the head of the file, or stands at `start` */
-    int64_t start;           /* of the split; the text's position 0 is the first block from there on */
+    const char *name;         /* of the codec or the encoding */
+    byte_cursor *compressed;  /* holds the head of the file, or stands at `start` */
+    const byte_input *stored; /* where those bytes come from; NULL if from another codec */
+    int64_t start;            /* of the split; the text's position 0 is the first block from there on */
     int64_t likely_end;
     job_thread *thread;  /* for sharing work and memory with the other threads of a job */
     memory_claim *claim; /* for a large decoder, which is then not kept for the next input */

@@ -176,7 +176,8 @@ static bool start_range(splitscan_reader *reader, int64_t likely_end, int64_t kn
     stored_range range = {.path = cutter->batch.path,
                           .start = reader->start,
                           .likely_end = likely_end,
-                          .delimiter = cutter->delimiter};
+                          .delimiter = cutter->delimiter,
+                          .input = &pipeline->input};
     const shared_file *shared = reader_shared_file(reader);
     if (!pipeline_connect(pipeline, range, shared && shared->is_plain, error))
         return false;

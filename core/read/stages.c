@@ -70,9 +70,10 @@ bool stages_add(stage_list *list, stream_format format, const stored_range *rang
         stage->output.stream = type->create(error);
     if (!stage->output.stream)
         return false;
-    codec_input input = {format.name,  stages_output(list, range->cursor),
-                         range->start, list->count ? UNBOUNDED : range->likely_end,
-                         list->thread, &stage->claim};
+    codec_input input = {
+        format.name,  stages_output(list, range->cursor),          list->count ? NULL : range->input,
+        range->start, list->count ? UNBOUNDED : range->likely_end, list->thread,
+        &stage->claim};
     describe_stage(list, format.name);
     list->count++;
     return type->attach(stage->output.stream, &input, error) && cursor_seek(&stage->output, 0, error);

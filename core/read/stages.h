@@ -30,6 +30,7 @@ typedef struct {
     int64_t start;
     int64_t likely_end;
     const record_delimiter *delimiter;
+    const byte_input *input;
 } stored_range;
 
 bool stages_init(stage_list *list, const splitscan_options *options, job_thread *thread,

@@ -18,8 +18,6 @@ void *allocate_pages(size_t size, splitscan_error *error) {
     return memory;
 }
 
-#define HUGE_PAGE (2 * MIB)
-
 /* A fresh mapping, since malloc() may hand back memory that already has small pages. */
 void *allocate_huge_pages(size_t size, splitscan_error *error) {
     size = roundup(size, HUGE_PAGE);

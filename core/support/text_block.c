@@ -8,9 +8,24 @@ static text_block **list_for(block_pool *pool, size_t size) {
 }
 
 static void free_block(text_block *block) {
-    if (block)
+    if (block && block->memory.capacity >= HUGE_PAGE)
+        free_huge_pages(block->memory.data, block->memory.capacity);
+    else if (block)
         free(block->memory.data);
     free(block);
+}
+
+static text_block *new_block(size_t size, splitscan_error *error) {
+    text_block *block = allocate(1, sizeof *block, error);
+    if (!block)
+        return NULL;
+    bool is_huge = size >= HUGE_PAGE;
+    block->memory = (buffer){(is_huge ? allocate_huge_pages : allocate_pages)(size, error),
+                             is_huge ? roundup(size, HUGE_PAGE) : size};
+    if (block->memory.data)
+        return block;
+    free(block);
+    return NULL;
 }
 
 /* The latest one, which is the likeliest to be in a cache. If it is too small, it makes way for a larger one.
@@ -36,11 +51,9 @@ text_block *block_take(job_thread *thread, size_t size, splitscan_error *error) 
     size = roundup(size, USUAL_BLOCK_SIZE);
     text_block *block = take_pooled(thread->pool, size);
     if (!block)
-        block = allocate(1, sizeof *block, error);
-    if (!block || !buffer_reserve(&block->memory, size, error)) {
-        free_block(block);
+        block = new_block(size, error);
+    if (!block)
         return NULL;
-    }
     *block = (text_block){.memory = block->memory, .claim.owner = thread, .text = block->memory.data};
     claim_force(&block->claim, block->memory.capacity);
     return block;
@@ -49,6 +62,13 @@ text_block *block_take(job_thread *thread, size_t size, splitscan_error *error) 
 text_block *block_try(job_thread *thread, size_t size) {
     splitscan_error error;
     return !thread->budget || has_room_to_spare(thread, size) ? block_take(thread, size, &error) : NULL;
+}
+
+text_block *block_await(job_thread *thread, size_t size, splitscan_error *error) {
+    memory_claim room = {thread, 0};
+    text_block *block = claim_raise(&room, size, error) ? block_take(thread, size, error) : NULL;
+    claim_release(&room);
+    return block;
 }
 
 static bool add_to_pool(text_block *block, const job_thread *thread) {

@@ -26,6 +26,8 @@ typedef struct block_pool {
 text_block *block_take(job_thread *thread, size_t size, splitscan_error *error);
 /* The same for work ahead of need: NULL also if there is no room to spare. */
 text_block *block_try(job_thread *thread, size_t size);
+/* The same, but it waits for room as claim_raise() does. */
+text_block *block_await(job_thread *thread, size_t size, splitscan_error *error);
 /* Accepts NULL. */
 void block_give_back(text_block *block);
 

@@ -44,6 +44,7 @@ void queue_work_until(queue_member *member, bool (*is_over)(void *context), void
     work_queue *queue = member->queue;
     pthread_mutex_lock(&queue->lock);
     queue->idle++;
+    queue->waits++;
     member->is_waiting = true;
     for (;;) {
         uint64_t wakes = queue->wakes;
@@ -78,9 +79,11 @@ void queue_wake_one(work_queue *queue) {
 size_t queue_share(queue_member *member) {
     work_queue *queue = member->queue;
     if (!queue)
-        return 1;
+        return 0;
     pthread_mutex_lock(&queue->lock);
-    size_t share = queue->idle ? ITEMS_PER_MEMBER * queue->members / MAX(queue->members - queue->idle, 1) : 1;
+    unsigned idle = MAX(queue->idle, (unsigned)(queue->waits != member->waits_seen));
+    member->waits_seen = queue->waits;
+    size_t share = idle ? ITEMS_PER_MEMBER * queue->members / MAX(queue->members - idle, 1) : 0;
     pthread_mutex_unlock(&queue->lock);
     return share;
 }

@@ -26,13 +26,15 @@ typedef struct {
     TAILQ_HEAD(, work_item) posted;
     unsigned members;
     unsigned idle;  /* members in queue_work_until() */
+    uint64_t waits; /* how often one has become idle */
     uint64_t wakes; /* how often threads were woken */
 } work_queue;
 
 /* One thread's place at a queue. */
 typedef struct {
-    work_queue *queue;      /* NULL for a reader on its own, whose items run when it awaits them */
-    buffer scratch;         /* from allocate_huge_pages() */
+    work_queue *queue; /* NULL for a reader on its own, whose items run when it awaits them */
+    buffer scratch;    /* from allocate_huge_pages() */
+    uint64_t waits_seen;
     atomic_bool is_waiting; /* in queue_work_until() */
 } queue_member;
 
@@ -48,7 +50,8 @@ void queue_wake(work_queue *queue);
 /* For a change that one thread is enough to act on. */
 void queue_wake_one(work_queue *queue);
 
-/* How many items this member should keep posted so that the idle ones have work. At least 1. */
+/* How many items this member should keep posted for the others. 0 if none has been idle since it last asked.
+ */
 size_t queue_share(queue_member *member);
 void queue_post(queue_member *member, work_item *item);
 void queue_await(queue_member *member, work_item *item);

@@ -97,7 +97,7 @@ static bool index_one_earlier(bzip2_stream *self, splitscan_error *error) {
     if (self->knows_first_block)
         return true;
     self->decoded = 0;
-    int64_t position = first.position - (int64_t)self->chain.current->text_length;
+    int64_t position = first.position - (int64_t)self->chain.current.output->length;
     return insert_place(self, 0, (block_place){marker, position}, error);
 }
 
@@ -105,7 +105,7 @@ static bool index_one_earlier(bzip2_stream *self, splitscan_error *error) {
 static bool note_decoded(bzip2_stream *self, size_t index, splitscan_error *error) {
     self->decoded = index;
     block_place after = {self->chain.next,
-                         self->places[index].position + (int64_t)self->chain.current->text_length};
+                         self->places[index].position + (int64_t)self->chain.current.output->length};
     if (index + 1 == self->place_count)
         return insert_place(self, index + 1, after, error);
     block_place known = self->places[index + 1];
@@ -139,15 +139,15 @@ static bool next(byte_stream *stream, byte_window *window, splitscan_error *erro
         if (!decode_block(self, self->index, error))
             return false;
         size_t skip = (size_t)(self->position - self->places[self->index].position);
-        bool is_used_up = skip >= self->chain.current->text_length;
+        bool is_used_up = skip >= self->chain.current.output->length;
         if (is_used_up && self->index + 1 == self->place_count) {
             *error = self->damage_after;
             return false;
         }
         if (is_used_up)
             continue;
-        window->data = self->chain.current->text.data + skip;
-        window->length = self->chain.current->text_length - skip;
+        window->data = self->chain.current.output->text + skip;
+        window->length = self->chain.current.output->length - skip;
         self->position += (int64_t)window->length;
         break;
     }
@@ -207,7 +207,7 @@ static bool attach(byte_stream *stream, const codec_input *input, splitscan_erro
     bzip2_stream *self = (bzip2_stream *)stream;
     int64_t end = MIN(input->likely_end, UNBOUNDED / 8);
     self->chain.compressed = input->compressed;
-    self->chain.thread = input->thread;
+    self->chain.parts.thread = input->thread;
     self->chain.guess_until = 8 * end;
     self->place_count = 0;
     self->decoded = SIZE_MAX;

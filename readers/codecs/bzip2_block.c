@@ -76,66 +76,45 @@ static bool prepare_scratch(buffer *scratch) {
     return scratch->data;
 }
 
-static block_outcome decode_all(block_attempt *attempt, bz_stream *stream) {
-    splitscan_error error;
-    int result = BZ_OK;
-    while (result == BZ_OK && stream->avail_out == 0) {
-        if (!claim_try(&attempt->claim, USUAL_BLOCK_CLAIM(attempt->stream_size) + attempt->text_length))
-            return BLOCK_OVER_BUDGET;
-        if (!buffer_reserve(&attempt->text, attempt->text_length + MIB, &error))
-            return BLOCK_OUT_OF_MEMORY;
-        stream->next_out = (char *)attempt->text.data + attempt->text_length;
-        stream->avail_out = MIB;
-        result = BZ2_bzDecompress(stream);
-        attempt->text_length += MIB - stream->avail_out;
-    }
-    if (result == BZ_MEM_ERROR)
-        return BLOCK_OUT_OF_MEMORY;
-    return result == BZ_STREAM_END && stream->avail_in == 0 ? BLOCK_DECODED : BLOCK_INVALID;
-}
-
-static void decode(work_item *work, buffer *scratch) {
-    block_attempt *attempt = (block_attempt *)work;
-    attempt->outcome = BLOCK_OUT_OF_MEMORY;
-    attempt->text_length = 0;
+static part_outcome decode(decoded_part *part, buffer *scratch) {
     if (!prepare_scratch(scratch))
-        return;
+        return PART_OUT_OF_MEMORY;
     buffer left = *scratch;
-    bz_stream stream = {.next_in = (char *)attempt->stream,
-                        .avail_in = (unsigned)attempt->stream_size,
+    buffer text = part->output->memory;
+    bz_stream stream = {.next_in = (char *)part->bytes,
+                        .avail_in = (unsigned)part->size,
+                        .next_out = (char *)text.data,
+                        .avail_out = (unsigned)text.capacity,
                         .bzalloc = take_scratch,
                         .bzfree = keep_scratch,
                         .opaque = &left};
     if (BZ2_bzDecompressInit(&stream, 0, 0) != BZ_OK)
-        return;
-    attempt->outcome = decode_all(attempt, &stream);
+        return PART_OUT_OF_MEMORY;
+    int result = BZ2_bzDecompress(&stream);
     BZ2_bzDecompressEnd(&stream);
+    part->output->length = text.capacity - stream.avail_out;
+    if (result == BZ_MEM_ERROR)
+        return PART_OUT_OF_MEMORY;
+    if (result == BZ_OK && stream.avail_out == 0)
+        return PART_NEEDS_ROOM;
+    return result == BZ_STREAM_END && stream.avail_in == 0 ? PART_DECODED : PART_INVALID;
 }
 
-block_attempt *attempt_new(const uint8_t *data, size_t bit, size_t bit_count, splitscan_error *error) {
-    size_t size = HEADER_SIZE + howmany(bit_count + MARKER_BITS + CHECKSUM_BITS, 8);
-    block_attempt *attempt = allocate(1, sizeof *attempt + size, error);
-    if (!attempt)
-        return NULL;
-    attempt->work.run = decode;
-    attempt->stream_size = size;
-    uint8_t *restrict block = mempcpy(attempt->stream, STREAM_HEADER, HEADER_SIZE);
+size_t wrapped_size(size_t bit_count) {
+    return HEADER_SIZE + howmany(bit_count + MARKER_BITS + CHECKSUM_BITS, 8);
+}
+
+void wrap_block(decoded_part *part, const uint8_t *data, size_t bit, size_t bit_count) {
+    uint8_t *restrict block = mempcpy(part->input->memory.data, STREAM_HEADER, HEADER_SIZE);
     const uint8_t *restrict from = data + bit / 8;
     unsigned shift = bit % 8;
+    memset(block + bit_count / 8, 0, wrapped_size(bit_count) - HEADER_SIZE - bit_count / 8);
     /* A marker follows the block, so reading one byte further is safe. */
     for (size_t i = 0; i < howmany(bit_count, 8); i++)
         block[i] = (uint8_t)(from[i] << shift | from[i + 1] >> (8 - shift));
     /* The checksum of a stream of one block is that block's. */
-    attempt->checksum = (uint32_t)read_bits(block, MARKER_BITS, CHECKSUM_BITS);
+    part->decode = decode;
+    part->context = read_bits(block, MARKER_BITS, CHECKSUM_BITS);
     write_bits(block, bit_count, END_MARKER, MARKER_BITS);
-    write_bits(block, bit_count + MARKER_BITS, attempt->checksum, CHECKSUM_BITS);
-    return attempt;
-}
-
-void attempt_free(block_attempt *attempt) {
-    if (!attempt)
-        return;
-    free(attempt->text.data);
-    claim_release(&attempt->claim);
-    free(attempt);
+    write_bits(block, bit_count + MARKER_BITS, part->context, CHECKSUM_BITS);
 }

@@ -2,7 +2,7 @@
  * in bits count from the most significant bit of the first byte. */
 #pragma once
 
-#include "support/budget.h"
+#include "part_chain.h"
 
 #define BLOCK_MARKER 0x314159265359U
 #define END_MARKER 0x177245385090U
@@ -16,31 +16,8 @@ uint64_t read_bits(const uint8_t *data, size_t bit, unsigned count);
  * chance. */
 int64_t find_marker(const uint8_t *data, size_t size, size_t bit);
 
-typedef enum {
-    BLOCK_DECODED,
-    BLOCK_INVALID,
-    BLOCK_OVER_BUDGET, /* its text needs a larger claim */
-    BLOCK_OUT_OF_MEMORY
-} block_outcome;
-
-typedef struct {
-    work_item work;
-    uint32_t checksum; /* as the block states it */
-    block_outcome outcome;
-    memory_claim claim;
-    buffer text;
-    size_t text_length;
-    size_t stream_size;
-    uint8_t stream[];
-} block_attempt;
-
-/* What to claim for a block of `size` bytes at first, and for any block at most: 900 KB of runs give 46 MB.
- */
-#define USUAL_BLOCK_CLAIM(size) ((size) + MIB)
-#define LARGEST_BLOCK_CLAIM (50 * MIB)
-
-/* A work item that tries to decode `bit_count` bits, from a block marker on, as exactly one block. The caller
- * sets its claim. */
-block_attempt *attempt_new(const uint8_t *data, size_t bit, size_t bit_count, splitscan_error *error);
-/* Accepts NULL. */
-void attempt_free(block_attempt *attempt);
+/* The size of the stream that holds a block of this many bits. */
+size_t wrapped_size(size_t bit_count);
+/* Fills a prepared part with `bit_count` bits, from a block marker on, to be decoded as exactly one block.
+ * Its context is then the checksum that the block states. */
+void wrap_block(decoded_part *part, const uint8_t *data, size_t bit, size_t bit_count);

@@ -6,6 +6,9 @@
 #include <string.h>
 
 #define HEADER_BYTES 4
+/* A block holds 900 KB, in which runs of a byte are short. Text that is all runs makes that 46 MB. */
+#define USUAL_BLOCK_TEXT (5 * MIB / 4)
+#define MAX_BLOCK_TEXT (45 * MIB)
 
 /* Brings bytes up to `until` into view, as far as the file has them, and keeps those from `keep` on. */
 static bool view(block_chain *chain, int64_t keep, int64_t until, splitscan_error *error) {
@@ -52,60 +55,42 @@ bool chain_find_block_marker(block_chain *chain, int64_t from, int64_t until, in
     }
 }
 
-static queued_block *queued(block_chain *chain, size_t index) {
-    return &chain->queue[(chain->queue_first + index) % MAX_QUEUED_BLOCKS];
-}
-
-static void clear_queue(block_chain *chain) {
-    while (chain->queue_count) {
-        block_attempt *attempt = queued(chain, --chain->queue_count)->attempt;
-        queue_withdraw(&chain->thread->member, &attempt->work);
-        attempt_free(attempt);
-    }
-}
-
 void chain_move_to(block_chain *chain, int64_t marker) {
-    clear_queue(chain);
+    parts_clear(&chain->parts);
     chain->next = marker;
     chain->whole_stream = false;
 }
 
 void chain_stop(block_chain *chain) {
-    clear_queue(chain);
-    attempt_free(chain->current);
-    chain->current = NULL;
+    parts_clear(&chain->parts);
+    part_release(&chain->current);
+    chain->text_size = 0;
 }
 
 /* Queues the block at `start`, guessing that it ends at the first marker from `search_from` on. It queues
  * nothing if there is no such marker, or no room to work ahead. */
 static bool enqueue(block_chain *chain, int64_t start, int64_t search_from, splitscan_error *error) {
-    int64_t end;
-    if (!search(chain, chain->next, search_from, start + 8 * MAX_BLOCK_BYTES, &end, error))
+    decoded_part part = {.start = start};
+    if (!search(chain, chain->next, search_from, start + 8 * MAX_BLOCK_BYTES, &part.end, error))
         return false;
-    if (end == NO_BLOCK)
-        return true;
-    block_attempt *attempt = attempt_new(cursor_at(chain->compressed, start / 8), (size_t)(start % 8),
-                                         (size_t)(end - start), error);
-    if (!attempt)
-        return false;
-    attempt->claim.owner = chain->thread;
-    size_t size = USUAL_BLOCK_CLAIM(attempt->stream_size);
-    bool is_needed = chain->queue_count == 0;
-    if (is_needed ? !claim_raise(&attempt->claim, size, error) : !claim_try(&attempt->claim, size)) {
-        attempt_free(attempt);
-        return !is_needed;
-    }
-    *queued(chain, chain->queue_count++) = (queued_block){attempt, start, end};
-    queue_post(&chain->thread->member, &attempt->work);
+    size_t bits = (size_t)(part.end - start);
+    size_t text_size = MAX(chain->text_size + chain->text_size / 4, USUAL_BLOCK_TEXT);
+    bool is_needed = chain->parts.count == 0;
+    if (part.end == NO_BLOCK ||
+        !part_prepare(&chain->parts, &part, wrapped_size(bits), text_size, is_needed, error))
+        return error->status == SPLITSCAN_OK;
+    wrap_block(&part, cursor_at(chain->compressed, start / 8), (size_t)(start % 8), bits);
+    parts_post(&chain->parts, &part);
     return true;
 }
 
 static bool guess_ahead(block_chain *chain, splitscan_error *error) {
     /* An end marker, its checksum, padding and the next stream's header lie between two streams' blocks. */
     const int64_t stream_gap = MARKER_BITS + CHECKSUM_BITS + 8 + 8 * HEADER_BYTES;
-    size_t wanted = queue_share(&chain->thread->member);
-    for (size_t count = chain->queue_count; count < MIN(wanted, MAX_QUEUED_BLOCKS); count++) {
-        int64_t start = queued(chain, count - 1)->end;
+    size_t wanted = parts_wanted(&chain->parts);
+    for (size_t count = 0; count < chain->parts.count && chain->parts.count < wanted;) {
+        count = chain->parts.count;
+        int64_t start = parts_end(&chain->parts);
         if (!view(chain, chain->next / 8, howmany(start + MARKER_BITS, 8), error))
             return false;
         if (bits_at(chain, start, MARKER_BITS) == END_MARKER &&
@@ -116,45 +101,44 @@ static bool guess_ahead(block_chain *chain, splitscan_error *error) {
             return true;
         if (!enqueue(chain, start, start + MARKER_BITS, error))
             return false;
-        if (chain->queue_count == count)
-            return true;
     }
     return true;
 }
 
 /* What was decoded ahead gives way to the block that is needed now. */
 static bool decode_with_room(block_chain *chain, splitscan_error *error) {
-    clear_queue(chain);
-    if (!claim_raise(&chain->current->claim, LARGEST_BLOCK_CLAIM, error))
-        return false;
-    chain->current->work.run(&chain->current->work, &chain->thread->member.scratch);
-    return true;
+    decoded_part *part = &chain->current;
+    job_thread *thread = chain->parts.thread;
+    parts_clear(&chain->parts);
+    block_give_back(part->output);
+    part->output = block_await(thread, MAX_BLOCK_TEXT, error);
+    if (part->output)
+        part->outcome = part->decode(part, &thread->member.scratch);
+    return part->output;
 }
 
 /* Makes `current` the block at `next`, and stores where it ends. */
 static bool decode_next(block_chain *chain, int64_t *end, splitscan_error *error) {
-    if (chain->queue_count && queued(chain, 0)->start != chain->next)
-        clear_queue(chain);
+    decoded_part *part = &chain->current;
     *end = chain->next + MARKER_BITS - 1;
     for (int false_markers = 0; false_markers <= MAX_FALSE_MARKERS; false_markers++) {
-        attempt_free(chain->current);
-        chain->current = NULL;
-        if (!chain->queue_count && !enqueue(chain, chain->next, *end + 1, error))
+        part_release(part);
+        if (parts_start(&chain->parts) != chain->next)
+            parts_clear(&chain->parts);
+        if (!chain->parts.count && !enqueue(chain, chain->next, *end + 1, error))
             return false;
-        if (!chain->queue_count)
-            break;
         if (false_markers == 0 && !guess_ahead(chain, error))
             return false;
-        chain->current = queued(chain, 0)->attempt;
-        *end = queued(chain, 0)->end;
-        chain->queue_first++;
-        chain->queue_count--;
-        queue_await(&chain->thread->member, &chain->current->work);
-        if (chain->current->outcome == BLOCK_OVER_BUDGET && !decode_with_room(chain, error))
+        if (!parts_take(&chain->parts, chain->next, part))
+            break;
+        *end = part->end;
+        if (part->outcome == PART_NEEDS_ROOM && !decode_with_room(chain, error))
             return false;
-        if (chain->current->outcome != BLOCK_INVALID)
-            return chain->current->outcome == BLOCK_DECODED || FAIL_MEMORY(error);
-        clear_queue(chain);
+        if (part->outcome == PART_OUT_OF_MEMORY)
+            return FAIL_MEMORY(error);
+        chain->text_size = part->output->length;
+        if (part->outcome == PART_DECODED)
+            return true;
     }
     return fail_damaged("bzip2", chain->next / 8, "the block is cut short, or fails its checksum", error);
 }
@@ -228,6 +212,6 @@ bool chain_advance(block_chain *chain, bool *decoded, splitscan_error *error) {
     if (!*decoded)
         return false;
     uint32_t so_far = chain->stream_checksum;
-    chain->stream_checksum = (so_far << 1 | so_far >> 31) ^ chain->current->checksum;
+    chain->stream_checksum = (so_far << 1 | so_far >> 31) ^ (uint32_t)chain->current.context;
     return settle_on_block(chain, end, error);
 }

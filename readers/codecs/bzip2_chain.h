@@ -10,28 +10,18 @@
 #define MAX_BLOCK_BYTES ((int64_t)(3 * MIB))
 /* Markers that occur by chance inside one block. Each costs another attempt; even one is very rare. */
 #define MAX_FALSE_MARKERS 32
-#define MAX_QUEUED_BLOCKS 128
-
-typedef struct {
-    block_attempt *attempt;
-    int64_t start;
-    int64_t end;
-} queued_block;
 
 typedef struct {
     byte_cursor *compressed;
-    job_thread *thread;
     int64_t guess_until; /* no block from here on is decoded ahead of need */
 
-    int64_t next;           /* the marker of the block to decode next, or NO_BLOCK at the end of the file */
-    block_attempt *current; /* the block decoded last */
-    bool whole_stream;      /* every block of this stream so far went into `stream_checksum` */
+    int64_t next;         /* the marker of the block to decode next, or NO_BLOCK at the end of the file */
+    decoded_part current; /* the block decoded last */
+    bool whole_stream;    /* every block of this stream so far went into `stream_checksum` */
     uint32_t stream_checksum;
 
-    /* Blocks from `next` on, as the markers suggest them, which idle threads may decode. */
-    queued_block queue[MAX_QUEUED_BLOCKS];
-    size_t queue_first;
-    size_t queue_count;
+    part_chain parts; /* blocks from `next` on, as the markers suggest them */
+    size_t text_size; /* of the block before, which the next is likely to have too */
 } block_chain;
 
 /* Checks the head of the file, and moves to its first block. */

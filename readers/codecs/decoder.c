@@ -1,6 +1,8 @@
 /* The loop that feeds a decoder's steps. */
 #include "decoder.h"
 
+#include "decode_ahead.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -27,6 +29,7 @@ static bool take_step(stream_decoder *self, byte_window *window, splitscan_error
     uint8_t *out = self->output->memory.data;
     decode_step step = {in, cursor_at(self->compressed, self->compressed->end), out, out + self->output_size};
     self->wanted = 1;
+    self->has_all_input = self->compressed->at_end;
     if (!self->step(self, &step, error))
         return false;
     self->position += step.in - in;
@@ -46,6 +49,14 @@ static bool next(byte_stream *stream, byte_window *window, splitscan_error *erro
     stream_decoder *self = (stream_decoder *)stream;
     byte_cursor *compressed = self->compressed;
     while (window->length == 0) {
+        bool is_taken = false;
+        if (self->at_unit_start && !take_part(self, &is_taken, error))
+            return false;
+        if (is_taken) {
+            *window = (byte_window){.data = self->output->text, .length = self->output->length};
+            self->wanted = 1;
+            continue;
+        }
         int64_t position = self->position;
         int64_t until = position + (int64_t)self->wanted;
         if (!cursor_need(compressed, MAX(position - MAX_STEP_BACK, compressed->start), until, error))
@@ -79,7 +90,16 @@ void *decoder_new(size_t size, const char *format, step_function *step, void (*d
     return self;
 }
 
+void decoder_detach(byte_stream *stream) {
+    stream_decoder *self = (stream_decoder *)stream;
+    if (self->guesses.chain)
+        parts_clear(self->guesses.chain);
+    if (self->output && self->output->memory.capacity > USUAL_BLOCK_SIZE)
+        block_give_back(hand_over(stream));
+}
+
 void decoder_free(byte_stream *stream) {
+    free(((stream_decoder *)stream)->guesses.chain);
     block_give_back(((stream_decoder *)stream)->output);
     free(stream);
 }
@@ -94,5 +114,7 @@ bool decoder_attach(byte_stream *stream, const codec_input *input, splitscan_err
     self->wanted = 1;
     self->output_size = USUAL_BLOCK_SIZE;
     self->may_end = true;
+    self->at_unit_start = false;
+    self->guesses = (part_guesses){self->guesses.rules, input->stored, .chain = self->guesses.chain};
     return true;
 }

@@ -1,6 +1,7 @@
 /* What the codecs that cannot be split have in common: each only supplies a step. */
 #pragma once
 
+#include "part_chain.h"
 #include "plugin/codec.h"
 
 #include <endian.h>
@@ -21,6 +22,30 @@ typedef struct stream_decoder stream_decoder;
  * no progress, the data is cut short. */
 typedef bool step_function(stream_decoder *self, decode_step *step, splitscan_error *error);
 
+/* How a format's parts are decoded apart. A part is a run of units, and starts where a step has set
+ * `at_unit_start`. `context` is what the decoder had there. */
+typedef struct {
+    /* The likely size of the unit at `bytes`: over `length` if that is too short to tell, and 0 if there is
+     * none. It may skip units within the first `least` bytes. It adds to *room what the text needs, if it
+     * knows. */
+    size_t (*measure)(uint64_t context, const uint8_t *bytes, size_t length, size_t least, size_t *room);
+    /* Makes a decoder that stands at the start of a unit, whose steps then decode the part. */
+    stream_decoder *(*create_at_unit)(uint64_t context, splitscan_error *error);
+    /* Or else this decodes it. */
+    part_outcome (*decode)(decoded_part *part, buffer *scratch);
+    /* Optional. Takes note of a part that was decoded apart, as for a checksum over the whole. */
+    bool (*absorb)(stream_decoder *self, const decoded_part *part, splitscan_error *error);
+} part_rules;
+
+typedef struct {
+    const part_rules *rules; /* NULL for a format without parts */
+    const byte_input *input; /* NULL if the decoder is not the outermost */
+    part_chain *chain;       /* NULL until a part is first guessed */
+    int64_t resume_at;       /* no guess starts before this */
+    int64_t last_start;      /* of a unit that the decoder itself went through */
+    double expansion;        /* of the latest part */
+} part_guesses;
+
 struct stream_decoder {
     byte_stream stream;
     const char *format;
@@ -34,6 +59,10 @@ struct stream_decoder {
     size_t text_size;   /* made so far */
     memory_claim *claim;
     step_function *step;
+    bool has_all_input; /* the step's input is the last */
+    bool at_unit_start;
+    uint64_t context;
+    part_guesses guesses;
 };
 
 /* A zeroed struct of `size` bytes that starts with a stream_decoder. `destroy` ends with decoder_free(). */
@@ -41,6 +70,8 @@ void *decoder_new(size_t size, const char *format, step_function *step, void (*d
                   splitscan_error *error);
 void decoder_free(byte_stream *stream);
 bool decoder_attach(byte_stream *stream, const codec_input *input, splitscan_error *error);
+
+void decoder_detach(byte_stream *stream);
 
 /* Whether the step has `size` bytes of input. If not, it should return, and the next one will have them. */
 static inline bool step_has(stream_decoder *decoder, const decode_step *step, size_t size) {

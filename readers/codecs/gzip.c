@@ -121,7 +121,9 @@ static bool inflate_step(stream_decoder *decoder, decode_step *step, splitscan_e
                                                         [IN_TRAILER] = check_trailer,
                                                         [IN_PADDING] = skip_padding};
     inflate_decoder *self = (inflate_decoder *)decoder;
-    return phases[self->phase](self, step, error);
+    bool fine = phases[self->phase](self, step, error);
+    decoder->at_unit_start = self->is_gzip && self->phase == BEFORE_MEMBER;
+    return fine;
 }
 
 static byte_stream *create(bool is_gzip, splitscan_error *error) {
@@ -134,8 +136,33 @@ static byte_stream *create(bool is_gzip, splitscan_error *error) {
     return &self->decoder.stream;
 }
 
+/* Nothing in a member says how long it is, so this looks for the next header. */
+static size_t measure_member(uint64_t context, const uint8_t *bytes, size_t length, size_t least,
+                             size_t *room) {
+    (void)context, (void)room;
+    const uint8_t reserved_flags = 0xe0;
+    for (size_t at = least; at + 4 <= length; at++) {
+        const uint8_t *first = memchr(bytes + at, 0x1f, length - 3 - at);
+        if (!first)
+            break;
+        at = (size_t)(first - bytes);
+        if (first[1] == 0x8b && first[2] == 8 && !(first[3] & reserved_flags))
+            return at;
+    }
+    return length + 1;
+}
+
+static stream_decoder *create_at_member(uint64_t context, splitscan_error *error) {
+    (void)context;
+    return (stream_decoder *)create(true, error);
+}
+
 static byte_stream *create_gzip(splitscan_error *error) {
-    return create(true, error);
+    static const part_rules members = {measure_member, .create_at_unit = create_at_member};
+    stream_decoder *self = (stream_decoder *)create(true, error);
+    if (self)
+        self->guesses.rules = &members;
+    return (byte_stream *)self;
 }
 
 static byte_stream *create_deflate(splitscan_error *error) {
@@ -168,5 +195,5 @@ static bool recognise_zlib(const uint8_t *head, size_t length) {
     return is_zlib;
 }
 
-const codec_type gzip_codec = {.create = create_gzip, .attach = attach};
+const codec_type gzip_codec = {.create = create_gzip, .attach = attach, .detach = decoder_detach};
 const codec_type deflate_codec = {.create = create_deflate, .attach = attach, .recognise = recognise_zlib};

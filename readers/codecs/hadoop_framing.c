@@ -18,7 +18,8 @@ typedef struct {
     stream_decoder decoder;
     chunk_decoder *decode_chunk;
     size_t text_left;    /* in the current block */
-    size_t empty_blocks; /* in a row */
+    size_t empty_blocks; /* in a row, up to `empty_end` */
+    int64_t empty_end;
 } framed_decoder;
 
 /* A writer may close a complete block with an empty chunk. That starts like a block of one byte of text, but
@@ -31,7 +32,7 @@ static bool is_empty_chunk(const uint8_t *bytes, size_t size) {
 
 static bool start_block(framed_decoder *self, decode_step *step, splitscan_error *error) {
     size_t length = load_be32(step->in);
-    if (length == 1 && !self->decoder.compressed->at_end && !step_has(&self->decoder, step, 2 * LENGTH_SIZE))
+    if (length == 1 && !self->decoder.has_all_input && !step_has(&self->decoder, step, 2 * LENGTH_SIZE))
         return true;
     if (is_empty_chunk(step->in, (size_t)(step->in_end - step->in))) {
         step->in += EMPTY_CHUNK_SIZE;
@@ -39,7 +40,10 @@ static bool start_block(framed_decoder *self, decode_step *step, splitscan_error
     }
     step->in += LENGTH_SIZE;
     self->text_left = length;
-    self->empty_blocks = length ? 0 : self->empty_blocks + 1;
+    if (length)
+        return true;
+    self->empty_blocks = self->decoder.position == self->empty_end ? self->empty_blocks + 1 : 1;
+    self->empty_end = self->decoder.position + (int64_t)LENGTH_SIZE;
     return self->empty_blocks <= MAX_EMPTY_BLOCKS ||
            fail_damaged(self->decoder.format, self->decoder.position, "a run of zeros", error);
 }
@@ -68,15 +72,29 @@ static bool framing_step(stream_decoder *decoder, decode_step *step, splitscan_e
     if (!step_has(decoder, step, LENGTH_SIZE))
         return true;
     bool fine = (self->text_left ? take_chunk : start_block)(self, step, error);
-    decoder->may_end = self->text_left == 0;
+    decoder->may_end = decoder->at_unit_start = self->text_left == 0;
     return fine;
 }
 
-byte_stream *hadoop_framing_create(const char *format, chunk_decoder *decode_chunk, splitscan_error *error) {
+/* It guesses that a block has one chunk, as it does unless a single write was larger than Hadoop's buffer.
+ * The decoder itself takes the blocks of under two bytes, which have rules of their own. */
+size_t hadoop_framing_measure(uint64_t context, const uint8_t *bytes, size_t length, size_t least,
+                              size_t *room) {
+    (void)context, (void)least;
+    if (length < 2 * LENGTH_SIZE)
+        return length + 1;
+    *room = load_be32(bytes);
+    return *room < 2 ? 0 : 2 * LENGTH_SIZE + load_be32(bytes + LENGTH_SIZE);
+}
+
+byte_stream *hadoop_framing_create(const char *format, chunk_decoder *decode_chunk, const part_rules *rules,
+                                   splitscan_error *error) {
     framed_decoder *self = decoder_new(sizeof *self, format, framing_step, decoder_free, error);
-    if (self)
-        self->decode_chunk = decode_chunk;
-    return (byte_stream *)self;
+    if (!self)
+        return NULL;
+    self->decode_chunk = decode_chunk;
+    self->decoder.guesses.rules = rules;
+    return &self->decoder.stream;
 }
 
 bool hadoop_framing_attach(byte_stream *stream, const codec_input *input, splitscan_error *error) {

@@ -18,8 +18,15 @@ bool snappy_load(splitscan_error *error) {
     return load_library("libsnappy.so.1", &function, 1, &library.loaded, error);
 }
 
-static byte_stream *create(splitscan_error *error) {
-    return snappy_load(error) ? hadoop_framing_create("snappy", snappy_decode_chunk, error) : NULL;
+static stream_decoder *create_at_block(uint64_t context, splitscan_error *error) {
+    (void)context;
+    return (stream_decoder *)hadoop_framing_create("snappy", snappy_decode_chunk, NULL, error);
 }
 
-const codec_type hadoop_snappy_codec = {.create = create, .attach = hadoop_framing_attach};
+static byte_stream *create(splitscan_error *error) {
+    static const part_rules blocks = {hadoop_framing_measure, .create_at_unit = create_at_block};
+    return snappy_load(error) ? hadoop_framing_create("snappy", snappy_decode_chunk, &blocks, error) : NULL;
+}
+
+const codec_type hadoop_snappy_codec = {
+    .create = create, .attach = hadoop_framing_attach, .detach = decoder_detach};

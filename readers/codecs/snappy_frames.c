@@ -3,7 +3,7 @@
 
 #include <isa-l/crc.h>
 
-#define HEADER_SIZE 4
+#define HEADER_SIZE ((size_t)4)
 #define CHECKSUM_SIZE 4
 #define MAX_TEXT (64 * KIB)
 #define STREAM_NAME "sNaPpY"
@@ -40,19 +40,35 @@ static bool chunk_step(stream_decoder *decoder, decode_step *step, splitscan_err
         return true;
     uint8_t type = step->in[0];
     size_t size = load_le32(step->in) >> 8;
-    if (!step_has(decoder, step, HEADER_SIZE + size))
+    if (!step_has(decoder, step, HEADER_SIZE + size) || !step_has_room(decoder, step, MAX_TEXT))
         return true;
     const uint8_t *body = step->in + HEADER_SIZE;
     const char *problem = type < FIRST_SKIPPABLE_CHUNK ? take_text(type, body, size, step) : NULL;
     if (type == CHUNK_STREAM_NAME && (size != strlen(STREAM_NAME) || memcmp(body, STREAM_NAME, size) != 0))
         problem = NO_VALID_HEADER;
     step->in = body + size;
+    decoder->at_unit_start = true;
     return !problem || fail_damaged(decoder->format, decoder->position, problem, error);
 }
 
-static byte_stream *create(splitscan_error *error) {
-    return snappy_load(error) ? decoder_new(sizeof(stream_decoder), "snappy", chunk_step, decoder_free, error)
-                              : NULL;
+static size_t measure_chunk(uint64_t context, const uint8_t *bytes, size_t length, size_t least,
+                            size_t *room) {
+    (void)context, (void)least;
+    *room = MAX_TEXT;
+    return HEADER_SIZE + (length < HEADER_SIZE ? 0 : load_le32(bytes) >> 8);
 }
 
-const codec_type snappy_frames_codec = {.create = create, .attach = decoder_attach};
+static stream_decoder *create_at_chunk(uint64_t context, splitscan_error *error) {
+    (void)context;
+    return decoder_new(sizeof(stream_decoder), "snappy", chunk_step, decoder_free, error);
+}
+
+static byte_stream *create(splitscan_error *error) {
+    static const part_rules chunks = {measure_chunk, .create_at_unit = create_at_chunk};
+    stream_decoder *self = snappy_load(error) ? create_at_chunk(0, error) : NULL;
+    if (self)
+        self->guesses.rules = &chunks;
+    return (byte_stream *)self;
+}
+
+const codec_type snappy_frames_codec = {.create = create, .attach = decoder_attach, .detach = decoder_detach};

@@ -25,9 +25,29 @@ static bool zstd_step(stream_decoder *decoder, decode_step *step, splitscan_erro
     decoder->window_size = ZSTD_sizeof_DCtx(((zstd_decoder *)decoder)->context);
     step->in += in.pos;
     step->out += out.pos;
-    decoder->may_end = result == 0;
+    decoder->may_end = decoder->at_unit_start = result == 0;
     return true;
 }
+
+static size_t measure_frame(uint64_t context, const uint8_t *bytes, size_t length, size_t least,
+                            size_t *room) {
+    (void)context, (void)least, (void)room;
+    size_t size = ZSTD_findFrameCompressedSize(bytes, length);
+    return !ZSTD_isError(size) ? size : ZSTD_getErrorCode(size) == ZSTD_error_srcSize_wrong ? length + 1 : 0;
+}
+
+/* In one call, libzstd needs no window and no copy out of it. */
+static part_outcome decode_frames(decoded_part *part, buffer *scratch) {
+    (void)scratch;
+    size_t result =
+        ZSTD_decompress(part->output->memory.data, part->output->memory.capacity, part->bytes, part->size);
+    part->output->length = result;
+    return !ZSTD_isError(result)                                      ? PART_DECODED
+           : ZSTD_getErrorCode(result) == ZSTD_error_dstSize_tooSmall ? PART_NEEDS_ROOM
+                                                                      : PART_INVALID;
+}
+
+static const part_rules frames = {measure_frame, .decode = decode_frames};
 
 static void destroy(byte_stream *stream) {
     ZSTD_freeDCtx(((zstd_decoder *)stream)->context);
@@ -38,6 +58,7 @@ static byte_stream *create(splitscan_error *error) {
     zstd_decoder *self = decoder_new(sizeof *self, "zstd", zstd_step, destroy, error);
     if (!self)
         return NULL;
+    self->decoder.guesses.rules = &frames;
     self->context = ZSTD_createDCtx();
     if (!self->context) {
         destroy(&self->decoder.stream);
@@ -54,4 +75,4 @@ static bool attach(byte_stream *stream, const codec_input *input, splitscan_erro
     return decoder_attach(stream, input, error);
 }
 
-const codec_type zstd_codec = {.create = create, .attach = attach};
+const codec_type zstd_codec = {.create = create, .attach = attach, .detach = decoder_detach};
