@@ -32,7 +32,7 @@ test_a_growing_log_is_read_to_its_planned_length() {
     { seq 99999 && printf 'half a li'; } >log
     ends_with 0 once_solved 'seq 5000 >>log' --backend mmap --interface={batch,record,job} --max-split-size 100K log
     same "$(wc -l <log) $(jq '.context.splitscan.datasets[0].records' run.json)" '104999 100000'
-    same "$(rows_of run.json)" 'ceiling:mmap ceiling:read mmap peer:getline peer:hyperscan peer:memchr read'
+    same "$(rows_of run.json)" 'ceiling:mmap ceiling:mmap-streams ceiling:read mmap peer:getline peer:hyperscan peer:memchr read'
 }
 
 test_a_rewritten_log_is_not_blamed_on_a_backend() {
@@ -50,7 +50,7 @@ test_the_holes_of_a_sparse_file_stay() {
     before=$(stat -c %b "$folder/log")
     ((before < 100)) || fail 'the file has no holes'
     ends_with 0 splitscan-bench run --repetitions 2 --backend read --json run.json "$folder/log"
-    same "$(rows_of run.json)" 'ceiling:mmap ceiling:read peer:getline peer:hyperscan peer:memchr read'
+    same "$(rows_of run.json)" 'ceiling:mmap ceiling:mmap-streams ceiling:read peer:getline peer:hyperscan peer:memchr read'
     same "$(stat -c %b "$folder/log") $(jq '.context.splitscan.datasets[0].records' run.json)" "$before 3001"
 }
 

@@ -5,7 +5,7 @@ source "$(dirname "$0")/support.sh"
 
 test_a_run_times_backends_peers_and_ceilings() {
     ends_with 0 quick_run --dataset csv-crlf --backend read --backend auto --json run.json
-    same "$(rows_of run.json)" 'auto ceiling:mmap ceiling:read peer:getline peer:hyperscan peer:memchr read'
+    same "$(rows_of run.json)" 'auto ceiling:mmap ceiling:mmap-streams ceiling:read peer:getline peer:hyperscan peer:memchr read'
     same "$(jq -c '[.benchmarks[0] | .bytes_per_second > 0, .items_per_second > 0]' run.json)" '[true,true]'
     same "$(jq '.context.splitscan.format_version' run.json)" 1
     lacks "$(cat run.json)" host_name
@@ -13,7 +13,7 @@ test_a_run_times_backends_peers_and_ceilings() {
     contains "$(cat out)" '<- fastest'
     lacks "$(cat out)" target
     quick_run --dataset multi --backend auto --json run.json >/dev/null
-    same "$(rows_of run.json)" 'auto ceiling:mmap ceiling:read peer:hyperscan peer:memmem'
+    same "$(rows_of run.json)" 'auto ceiling:mmap ceiling:mmap-streams ceiling:read peer:hyperscan peer:memmem'
     contains "$(quick_run --dataset mixed --backend auto)" 'n/a  it cannot express'
 }
 
@@ -75,7 +75,7 @@ test_aggregates_have_the_cpu_time_of_their_samples() {
 
 test_work_hash_reads_the_values_in_timed_passes() {
     ends_with 0 quick_run --work hash --dataset csv-crlf --dataset multi --backend auto --interface={batch,record,job} --json hash.json
-    same "$(rows_of hash.json)" 'auto ceiling:mmap ceiling:read peer:getline peer:hyperscan peer:memchr peer:memmem'
+    same "$(rows_of hash.json)" 'auto ceiling:mmap ceiling:mmap-streams ceiling:read peer:getline peer:hyperscan peer:memchr peer:memmem'
     quick_run --dataset csv-crlf --dataset multi --backend auto --json sum.json >/dev/null
     refuses 3 'another --work' splitscan-bench compare <(jq '.context.splitscan.datasets[0].work = "hash"' sum.json) sum.json
     # One letter changes from the tenth read on, so only in the timed passes.
