@@ -50,10 +50,21 @@ static void add_every_interface(subject_list *list, const subject *model) {
         add_once(list, *model, "auto", INTERFACE_JOB, MIN(threads, defaults.threads));
 }
 
+/* The backend `read` has the scalar scanner, and alone would make read() look slow. */
+static void list_fastest_read(text_list *list) {
+    splitscan_backend_info defaults;
+    splitscan_error error;
+    probe_backend("auto", &defaults, &error);
+    *APPEND(list->items, list->count) = format_text("read+%s", defaults.scanner);
+}
+
 static void add_backends(subject_list *list, const subject_request *request, const selection *chosen,
                          const subject *model) {
     text_list usual = {0};
     list_named_backends(&usual);
+    /* gate leaves out the peers, and needs the same rows from builds of every age. */
+    if (!request->no_peers)
+        list_fastest_read(&usual);
     if (chosen->all)
         list_backend_pairs(&usual);
     const text_list *backends = chosen->backends.count ? &chosen->backends : &usual;

@@ -152,4 +152,13 @@ test_each_row_has_its_own_peak_memory() {
         add | .read > 0 and .["peer:memchr"] - .read > 50e6' run.json)" true
 }
 
+test_the_usual_backends_include_read_with_the_widest_scanner() {
+    local scanner
+    scanner=$(splitscan backends | awk '$1 == "auto" { sub(/.*\+/, ""); print $1 }')
+    quick_run --dataset log --json run.json >/dev/null
+    contains "$(rows_of run.json)" "read read+$scanner"
+    quick_run --dataset log --no-peers --json run.json >/dev/null
+    lacks "$(rows_of run.json)" read+
+}
+
 run_tests
