@@ -2,6 +2,8 @@
 #include "text_maker.h"
 
 #define MULTI_DELIMITER "|+|"
+#define MULTI_LF_DELIMITER MULTI_DELIMITER "\n"
+#define HEADERS_DELIMITER "\r\n\r\n"
 #define TAG_DELIMITER "</record>\n"
 #define NEAR_MISS_DELIMITER "=====end of record====="
 
@@ -47,6 +49,24 @@ static void multi_record(text_maker *maker) {
         put_word(maker);
     }
     put(maker, MULTI_DELIMITER);
+}
+
+static void multi_lf_record(text_maker *maker) {
+    multi_record(maker);
+    put(maker, "\n");
+}
+
+static void headers_record(text_maker *maker) {
+    PUT_ONE_OF(maker, "GET /", "POST /", "HEAD /");
+    put_word(maker);
+    put(maker, " HTTP/1.1\r\nHost: ");
+    put_word(maker);
+    put(maker, ".example");
+    for (uint32_t fields = 1 + below(maker, 6); fields--;) {
+        PUT_ONE_OF(maker, "\r\nAccept: ", "\r\nUser-Agent: ", "\r\nCookie: ", "\r\nReferer: ");
+        put_words(maker, skewed_length(maker, 14));
+    }
+    put(maker, HEADERS_DELIMITER);
 }
 
 static void put_log_line(text_maker *maker) {
@@ -121,6 +141,16 @@ static void prose_record(text_maker *maker) {
     put(maker, "\n");
 }
 
+/* A quarter of the words are compounds, most of which are rare, as names and identifiers are. */
+static void many_words_record(text_maker *maker) {
+    for (uint32_t words = 4 + below(maker, 10); words--;) {
+        put_word(maker);
+        if (below(maker, 4) == 0)
+            put_word(maker);
+        put(maker, words ? " " : "\n");
+    }
+}
+
 static void number_record(text_maker *maker) {
     put_number(maker, prng_skewed(&maker->random, 24), 1);
     put(maker, "\n");
@@ -167,6 +197,12 @@ const dataset datasets[] = {
     {"prose", "wrapped paragraphs of Zipf-distributed words, about 55 B", DATASET_EXTRA, NULL, prose_record},
     {"numbers", "one number a line, about 5 B", DATASET_EXTRA, NULL, number_record},
     {"tagged", "XML ended by </record> and LF, about 140 B", DATASET_EXTRA, TAG_DELIMITER, tagged_record},
+    {"multi-lf", "as multi, with records ended by |+| and LF", DATASET_EXTRA, MULTI_LF_DELIMITER,
+     multi_lf_record},
+    {"headers", "HTTP requests: lines with CR LF, records ended by two, about 140 B", DATASET_EXTRA,
+     HEADERS_DELIMITER, headers_record},
+    {"many-words", "lines of words, of which about one in seven is new, about 65 B", DATASET_EXTRA, NULL,
+     many_words_record},
     {"only-terminators", "nothing but LF", DATASET_HOSTILE, NULL, only_terminators},
     {"no-terminator", "one record", DATASET_HOSTILE, NULL, no_terminator},
     {"near-misses", "copies of a 23-byte delimiter, nearly all with one byte wrong", DATASET_HOSTILE,

@@ -8,6 +8,10 @@ test_datasets_never_change_under_one_version() {
         splitscan-bench gen "$name" --size 100000 -o -
     done >all
     same "$(wc -c <all) $(cksum <all)" '1500000 2465997175 1500000'
+    for name in multi-lf headers many-words; do
+        splitscan-bench gen "$name" --size 100000 -o -
+    done >all
+    same "$(cksum <all)" '1007560895 300000'
     lacks "$(splitscan-bench gen log --size 200 --seed 2 -o -)" "$(splitscan-bench gen log --size 200 -o -)"
 }
 
