@@ -53,11 +53,12 @@ need_program_packages() {
     if [[ $(uname -m) != x86_64 ]] || is_installed libvectorscan-dev; then
         hyperscan=libvectorscan-dev
     fi
-    need_library_packages g++ pkg-config libjansson-dev libbenchmark-dev "$hyperscan" bzip2 mawk "$@"
+    need_library_packages g++ pkg-config libjansson-dev libbenchmark-dev "$hyperscan" bzip2 mawk \
+        isal tabix zstd lbzip2 "$@"
 }
 
 need_test_packages() {
-    need_program_packages libcmocka-dev libseccomp-dev zlib1g-dev jq libxml2-utils time pigz tabix pbzip2 lbzip2 zstd lz4 \
+    need_program_packages libcmocka-dev libseccomp-dev zlib1g-dev jq libxml2-utils time pigz pbzip2 lz4 \
         xz-utils git python3 "$@"
 }
 

@@ -108,7 +108,8 @@ static const struct argp parser = {
     parse_option, "[PATH...]",
     "Verify the backends against the reference reader, then time them beside peers and ceilings, on generated data or "
     "on your own files.\v"
-    "By default it runs read, mmap, avx2, uring, hyperscan and auto on short, csv-crlf, log, long and multi. "
+    "By default it runs read, mmap, avx2, uring, hyperscan, auto, and read with the widest scanner, on short, "
+    "csv-crlf, log, long, multi, log.gz and log.zst. "
     "These datasets time the splitscan program against the usual tools: count, count-short, count-4k, cat, cat-short, "
     "gzip, bzip2, wordcount, small-files.\n\n"
     "Examples:\n"

@@ -2,6 +2,7 @@
 #include "commands/run_subjects.h"
 
 #include "subjects/backends.h"
+#include "subjects/ceiling_decoder.h"
 #include "subjects/ceilings.h"
 #include "subjects/library.h"
 #include "subjects/peers.h"
@@ -86,9 +87,13 @@ static pass_outcome cannot_decode(subject *self, bool thorough, splitscan_error 
 static void add_peers_and_ceilings(subject_list *list, const subject *model) {
     size_t first = list->count;
     add_peers(list, model);
-    add_ceilings(list, model);
-    for (size_t i = first; first_decoded_extent(model->work) && i < list->count; i++)
+    if (!first_decoded_extent(model->work)) {
+        add_ceilings(list, model);
+        return;
+    }
+    for (size_t i = first; i < list->count; i++)
         list->items[i].pass = cannot_decode;
+    add_decoder_ceiling(list, model);
 }
 
 void add_subjects(subject_list *list, subject_request *request, const selection *chosen,

@@ -10,6 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Decoding is slower than scanning by more than this, and compressing far more so. */
+#define COMPRESSED_SIZE_DIVISOR 8
+
 enum {
     OPTION_BACKEND = 0x800,
     OPTION_DATASET,
@@ -32,6 +35,28 @@ static void add_size(selection *chosen, uint64_t size) {
     *APPEND(chosen->sizes, chosen->size_count) = size;
 }
 
+/* What a name after --dataset stands for. */
+typedef struct {
+    const program_pair *pair; /* NULL for a dataset that the library reads */
+    const dataset *data;      /* NULL for programs */
+    const compression *form;  /* NULL for plain text */
+} dataset_choice;
+
+static dataset_choice parse_dataset(const char *name) {
+    const program_pair *pair = program_pair_find(name);
+    if (pair)
+        return (dataset_choice){.pair = pair, .form = pair->form};
+    const char *suffix = strchrnul(name, '.');
+    const compression *form = compression_find(suffix);
+    if (*suffix && !form)
+        die(STATUS_USAGE, "unknown suffix in the dataset '%s': `splitscan-bench run --help` lists them",
+            name);
+    char *plain_name = checked(strndup(name, (size_t)(suffix - name)));
+    const dataset *data = dataset_named(plain_name);
+    free(plain_name);
+    return (dataset_choice){.data = data, .form = form};
+}
+
 static void check_selection(const selection *chosen) {
     const splitscan_options *options = &chosen->inputs.options;
     if (has_inputs(&chosen->inputs) && (chosen->dataset_names.count || chosen->size_count))
@@ -52,8 +77,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         probe_backend(argument, &info, &error);
         add_once(&chosen->backends, argument);
     } else if (key == OPTION_DATASET) {
-        add_once(&chosen->dataset_names,
-                 program_pair_find(argument) ? argument : dataset_named(argument)->name);
+        parse_dataset(argument);
+        add_once(&chosen->dataset_names, argument);
     } else if (key == OPTION_SIZE) {
         add_size(chosen, parse_size("--size", argument, 1, INT64_MAX));
     } else if (key == OPTION_DATA_DIR) {
@@ -72,7 +97,9 @@ const struct argp selection_parser = {
     (const struct argp_option[]){
         {.doc = "What to measure:", .group = 5},
         {"backend", OPTION_BACKEND, "NAME", .doc = "See `splitscan backends` (repeatable)"},
-        {"dataset", OPTION_DATASET, "NAME", .doc = "See `splitscan-bench gen --help` (repeatable)"},
+        {"dataset", OPTION_DATASET, "NAME",
+         .doc =
+             "See `splitscan-bench gen --help`; add .gz, .bgzf.gz, .zst, .frames.zst or .bz2 to have it compressed (repeatable)"},
         {"size", OPTION_SIZE, "SIZE", .doc = "Of each generated dataset (repeatable)"},
         {"data-dir", OPTION_DATA_DIR, "DIR",
          .doc = "Where generated data is kept, and so the device under test "
@@ -95,28 +122,58 @@ char *name_of_inputs(const input_request *inputs) {
     return longer;
 }
 
+/* Only a dataset that was asked for by name ends the run. */
+static bool can_compress(const selection *chosen, const char *name, const compression *form) {
+    char *problem = compression_problem(form);
+    if (!problem)
+        return true;
+    if (chosen->dataset_names.count)
+        die(STATUS_FAILURE, "%s: %s", name, problem);
+    complain("%s is left out: %s", name, problem);
+    free(problem);
+    return false;
+}
+
 static void add_dataset(workload_list *list, const selection *chosen, const char *folder, const char *name,
                         uint64_t default_size) {
-    const program_pair *pair = program_pair_find(name);
-    if (pair) {
-        workload *work = program_pair_workload(pair, folder, chosen->size_count ? chosen->sizes[0] : 0);
-        *APPEND(list->items, list->count) = (chosen_workload){work, pair};
+    dataset_choice choice = parse_dataset(name);
+    if (choice.form && !can_compress(chosen, name, choice.form))
+        return;
+    if (choice.pair) {
+        workload *work =
+            program_pair_workload(choice.pair, folder, chosen->size_count ? chosen->sizes[0] : 0);
+        *APPEND(list->items, list->count) = (chosen_workload){work, choice.pair};
         return;
     }
-    const dataset *data = dataset_find(name);
+    if (choice.form)
+        default_size /= COMPRESSED_SIZE_DIVISOR;
     for (size_t i = 0; i < MAX(chosen->size_count, 1); i++) {
         uint64_t size = chosen->size_count ? chosen->sizes[i] : default_size;
         char *size_text = format_size(size);
         char *label =
             chosen->size_count > 1 ? format_text("%s@%s", name, size_text) : format_text("%s", name);
-        workload *work =
-            workload_of_dataset(label, data, data_file(folder, data, size), chosen->inputs.options);
+        char *path = data_file(folder, choice.data, size, choice.form);
+        workload *work = workload_of_dataset(label, choice.data, path, chosen->inputs.options);
         APPEND(list->items, list->count)->work = work;
         free(size_text);
     }
 }
 
-workload_list select_workloads(const selection *chosen, uint64_t default_size, bool all_has_programs) {
+static text_list usual_datasets(bool all, bool for_run) {
+    text_list names = {0};
+    for (const dataset *data = datasets; data->name; data++)
+        if (all || data->kind == DATASET_STANDARD)
+            add_once(&names, data->name);
+    if (!for_run)
+        return names;
+    add_once(&names, "log.gz");
+    add_once(&names, "log.zst");
+    for (const program_pair *pair = program_pairs; all && pair->name; pair++)
+        add_once(&names, pair->name);
+    return names;
+}
+
+workload_list select_workloads(const selection *chosen, uint64_t default_size, bool for_run) {
     workload_list list = {0};
     const input_request *inputs = &chosen->inputs;
     if (has_inputs(inputs)) {
@@ -125,14 +182,11 @@ workload_list select_workloads(const selection *chosen, uint64_t default_size, b
         return list;
     }
     char *folder = data_folder(chosen->data_dir);
-    for (size_t i = 0; i < chosen->dataset_names.count; i++)
-        add_dataset(&list, chosen, folder, chosen->dataset_names.items[i], default_size);
-    for (const dataset *data = datasets; !chosen->dataset_names.count && data->name; data++)
-        if (chosen->all || data->kind == DATASET_STANDARD)
-            add_dataset(&list, chosen, folder, data->name, default_size);
-    for (const program_pair *pair = program_pairs;
-         !chosen->dataset_names.count && chosen->all && all_has_programs && pair->name; pair++)
-        add_dataset(&list, chosen, folder, pair->name, default_size);
+    text_list usual = usual_datasets(chosen->all, for_run);
+    const text_list *names = chosen->dataset_names.count ? &chosen->dataset_names : &usual;
+    for (size_t i = 0; i < names->count; i++)
+        add_dataset(&list, chosen, folder, names->items[i], default_size);
+    free(usual.items);
     free(folder);
     return list;
 }

@@ -28,8 +28,9 @@ typedef struct {
 /* An argp child whose input is a selection. */
 extern const struct argp selection_parser;
 
-/* Generates what is not on disk yet. The workloads are not solved. */
-workload_list select_workloads(const selection *chosen, uint64_t default_size, bool all_has_programs);
+/* Generates what is not on disk yet. The workloads are not solved. Only `for_run` do the usual datasets
+ * include compressed ones, and --all the programs. */
+workload_list select_workloads(const selection *chosen, uint64_t default_size, bool for_run);
 void workloads_free(workload_list *list);
 
 /* A name for the user's own files that fits into a row's name. */

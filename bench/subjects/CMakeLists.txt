@@ -1,6 +1,7 @@
 # What is timed.
 add_library(bench_subjects STATIC
   backends.c
+  ceiling_decoder.c
   ceilings.c
   library.c
   path_parameter.c
@@ -28,3 +29,5 @@ function(add_optional_subject name source)
 endfunction()
 add_optional_subject(HYPERSCAN peer_hyperscan.c)
 add_optional_subject(URING ceiling_direct.c)
+add_optional_subject(ISAL ceiling_isal.c)
+add_optional_subject(ZSTD ceiling_zstd.c)

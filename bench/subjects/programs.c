@@ -35,15 +35,13 @@ const program_pair program_pairs[] = {
     {"gzip",
      "log",
      128 * MIB,
-     "gzip",
-     ".gz",
+     &gzip_member,
      .ours = COUNT,
      {PEER_PREFIX "gzip", {"gzip", "-t"}, OUTPUT_NOTHING}},
     {"bzip2",
      "log",
      64 * MIB,
-     "bzip2",
-     ".bz2",
+     &bzip2_stream,
      .threads = 2,
      .ours = COUNT,
      {PEER_PREFIX "bzip2", {"bzip2", "-t"}, OUTPUT_NOTHING}},
@@ -73,12 +71,7 @@ workload *program_pair_workload(const program_pair *pair, const char *folder, ui
     const dataset *data = dataset_find(pair->dataset);
     size = size ? MIN(size, pair->size) : pair->size;
     char *path = pair->small_files ? small_data_files(folder, data, howmany(size, SMALL_FILE), SMALL_FILE)
-                                   : data_file(folder, data, size);
-    if (pair->compressor) {
-        char *plain = path;
-        path = compressed_data_file(plain, pair->compressor, pair->suffix);
-        free(plain);
-    }
+                                   : data_file(folder, data, size, pair->form);
     return workload_of_dataset(checked(strdup(pair->name)), data, path, splitscan_default_options());
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "subjects/subject.h"
+#include "workload/compression.h"
 
 typedef enum {
     OUTPUT_RECORD_COUNT,
@@ -20,8 +21,7 @@ typedef struct {
     const char *name;
     const char *dataset;
     uint64_t size;
-    const char *compressor; /* if any */
-    const char *suffix;
+    const compression *form; /* NULL for plain text */
     bool small_files;
     unsigned threads; /* for splitscan; 0 leaves the default */
     program_call ours;

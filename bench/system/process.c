@@ -85,6 +85,20 @@ int process_read(const char *const *argv, void (*take)(void *context, const char
     return process_run(argv, INFINITY, take, context).status;
 }
 
+bool is_installed(const char *name) {
+    const char *path = getenv("PATH");
+    char *folders = checked(strdup(path ? path : "/bin:/usr/bin"));
+    bool found = false;
+    for (char *rest = folders; rest && !found;) {
+        const char *folder = strsep(&rest, ":");
+        char *program = format_text("%s/%s", *folder ? folder : ".", name);
+        found = access(program, X_OK) == 0;
+        free(program);
+    }
+    free(folders);
+    return found;
+}
+
 char *path_beside_program(const char *name) {
     char *program = realpath("/proc/self/exe", NULL);
     if (!program)

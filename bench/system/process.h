@@ -27,5 +27,8 @@ process_end process_run(const char *const *argv, double deadline,
 /* Waits until one of the descriptors has an event, or the deadline has passed. */
 void poll_until(struct pollfd *events, size_t count, double deadline);
 
+/* Whether a program of this name is on the PATH. */
+bool is_installed(const char *name);
+
 /* A path to free, of a file beside this program. */
 char *path_beside_program(const char *name);

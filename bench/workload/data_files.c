@@ -95,7 +95,7 @@ void write_dataset(const char *path, const dataset *data, uint64_t size, uint64_
     output_commit(&file);
 }
 
-char *data_file(const char *folder, const dataset *data, uint64_t size) {
+static char *plain_data_file(const char *folder, const dataset *data, uint64_t size) {
     char *size_text = format_size(size);
     char *path = format_text("%s/%s-%s-v%d.txt", folder, data->name, size_text, DATASETS_VERSION);
     free(size_text);
@@ -105,16 +105,23 @@ char *data_file(const char *folder, const dataset *data, uint64_t size) {
     return path;
 }
 
-char *compressed_data_file(const char *plain_path, const char *tool, const char *suffix) {
-    char *path = format_text("%s%s", plain_path, suffix);
-    if (access(path, F_OK) == 0)
-        return path;
+static void write_compressed(const char *path, const char *plain_path, const char *tool) {
     show_progress("compressing with %s", tool);
     output_file file = output_open(path);
-    if (process_wait(
-            process_start((const char *[]){tool, "-c", plain_path, NULL}, -1, fileno(file.stream))) != 0)
+    pid_t process = process_start((const char *[]){tool, "-c", plain_path, NULL}, -1, fileno(file.stream));
+    if (process_wait(process) != 0)
         die(STATUS_FAILURE, "%s: %s failed", path, tool);
     output_commit(&file);
+}
+
+char *data_file(const char *folder, const dataset *data, uint64_t size, const compression *form) {
+    char *plain_path = plain_data_file(folder, data, size);
+    if (!form)
+        return plain_path;
+    char *path = format_text("%s%s", plain_path, form->suffix);
+    if (access(path, F_OK) != 0)
+        write_compressed(path, plain_path, form->tool);
+    free(plain_path);
     return path;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "datasets.h"
+#include "workload/compression.h"
 
 #define DEFAULT_SEED 1
 
@@ -15,9 +16,9 @@ char *data_folder(const char *folder);
 
 void write_dataset(const char *path, const dataset *data, uint64_t size, uint64_t seed);
 
-char *data_file(const char *folder, const dataset *data, uint64_t size);
-/* The file above as `tool -c` compresses it. */
-char *compressed_data_file(const char *plain_path, const char *tool, const char *suffix);
+/* `form` is NULL for plain text. A compressed file lies beside the plain one, whose path it extends by the
+ * suffix. */
+char *data_file(const char *folder, const dataset *data, uint64_t size, const compression *form);
 /* A directory of `count` files of at most `size` bytes, a thousand to a subdirectory, that end with a record.
  */
 char *small_data_files(const char *folder, const dataset *data, size_t count, size_t size);

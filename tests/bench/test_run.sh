@@ -3,6 +3,16 @@
 # shellcheck source=tests/bench/support.sh
 source "$(dirname "$0")/support.sh"
 
+# with_only TOOL... -- COMMAND... runs the command with no other tools on its PATH.
+with_only() {
+    mkdir -p tools
+    while [[ $1 != -- ]]; do
+        ln -sf "$(command -v "$1")" tools/
+        shift
+    done
+    PATH=$PWD/tools:$build/bin "${@:2}"
+}
+
 test_a_run_times_backends_peers_and_ceilings() {
     ends_with 0 quick_run --dataset csv-crlf --backend read --backend auto --json run.json
     same "$(rows_of run.json)" 'auto ceiling:mmap ceiling:mmap-streams ceiling:read peer:getline peer:hyperscan peer:memchr read'
@@ -159,6 +169,25 @@ test_the_usual_backends_include_read_with_the_widest_scanner() {
     contains "$(rows_of run.json)" "read read+$scanner"
     quick_run --dataset log --no-peers --json run.json >/dev/null
     lacks "$(rows_of run.json)" read+
+}
+
+test_compressed_datasets_run_beside_the_bare_decoder() {
+    for suffix in gz bgzf.gz zst frames.zst; do
+        ends_with 0 splitscan-bench run --size 9M --repetitions 1 --dataset={numbers,"numbers.$suffix"} --backend auto --json run.json
+        same "$(jq '[.context.splitscan.datasets[].sums] | unique | length' run.json)" 1
+        contains "$(rows_of run.json)" ceiling:decoder
+    done
+    contains "$(quick_run --dataset log.bz2 --backend auto)" 'n/a  it reads gzip and zstd only, and this input has bzip2'
+    { seq 999 | gzip && head -c 99 /dev/zero; } >padded.gz
+    contains "$(splitscan-bench run --backend auto padded.gz)" 'n/a  it cannot decode'
+    refuses 2 "unknown suffix in the dataset 'log.zip'" splitscan-bench run --dataset log.zip
+}
+
+test_a_missing_compressor_is_named() {
+    ends_with 0 with_only gzip -- quick_run --backend auto --json run.json
+    same "$(jq -r '.context.splitscan.datasets[].name' run.json | xargs)" 'short csv-crlf log long multi log.gz'
+    contains "$(cat err)" 'log.zst is left out: zstd, which makes it, is not installed'
+    refuses 1 'zstd, which makes it, is not installed' with_only gzip -- quick_run --dataset log.zst
 }
 
 run_tests
