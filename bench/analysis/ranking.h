@@ -27,4 +27,9 @@ typedef struct {
 void ranking_add(ranking *all, const run_results *run);
 void ranking_free(ranking *all);
 
+/* NULL if unknown, as on a cold cache. */
+static inline const char *pages_of(const row_group *group) {
+    return group->cold ? NULL : group->dataset->pages;
+}
+
 double mean_record_size(const result_dataset *data);

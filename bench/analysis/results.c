@@ -41,19 +41,19 @@ void results_set_origin(json_t *document, const char *label, const char *commit)
         json_object_set_new(our_facts(document), "commit", json_text(commit));
 }
 
-static void list_dataset(json_t *listed, const workload *work) {
+static void list_dataset(json_t *listed, const workload *work, const char *pages) {
     for (size_t i = 0; i < json_array_size(listed); i++)
         if (strcmp(text_at(json_array_get(listed, i), "name"), work->name) == 0)
             return;
     const answer *expected = &work->expected;
     json_t *sums = json_sprintf(SUMS_FORMAT, expected->offset_sum, expected->length_sum, expected->digest);
     /* Version 0.1 refuses a dataset without "target". */
-    json_array_append_new(listed,
-                          checked(json_pack("{s:s,s:I,s:I,s:o,s:b,s:b,s:s,s:i}", "name", work->name, "bytes",
-                                            (json_int_t)work->bytes, "records", (json_int_t)expected->records,
-                                            "sums", sums, "has_cr_lf", work->has_cr_lf, "hostile",
-                                            work->data && work->data->kind == DATASET_HOSTILE, "work",
-                                            work->hashes_values ? "hash" : "sum", "target", 0)));
+    json_array_append_new(
+        listed, checked(json_pack("{s:s,s:I,s:I,s:o,s:b,s:b,s:s,s:s*,s:i}", "name", work->name, "bytes",
+                                  (json_int_t)work->bytes, "records", (json_int_t)expected->records, "sums",
+                                  sums, "has_cr_lf", work->has_cr_lf, "hostile",
+                                  work->data && work->data->kind == DATASET_HOSTILE, "work",
+                                  work->hashes_values ? "hash" : "sum", "pages", pages, "target", 0)));
 }
 
 static bool is_sample_of(const json_t *sample, const char *row) {
@@ -71,7 +71,7 @@ static void correct_cpu_time(json_t *sample, uint64_t bytes) {
 }
 
 void results_add_row(json_t *document, const subject *timed, row_notes notes) {
-    list_dataset(json_object_get(our_facts(document), "datasets"), timed->work);
+    list_dataset(json_object_get(our_facts(document), "datasets"), timed->work, notes.pages);
     char *name = row_name(id_of_subject(timed));
     json_t *peak = notes.peak_bytes && !notes.problem ? json_integer((json_int_t)notes.peak_bytes) : NULL;
     json_t *row =
@@ -115,6 +115,14 @@ static uint64_t parse_sum(const char *sums, size_t index) {
     return strtoull(memcpy(digits, sums + index * SUM_DIGITS, SUM_DIGITS), NULL, 16);
 }
 
+static const char *known_pages(const char *pages) {
+    static const char *const kinds[] = {"small", "large", "mixed"};
+    for (size_t i = 0; pages && i < COUNT_OF(kinds); i++)
+        if (strcmp(pages, kinds[i]) == 0)
+            return kinds[i];
+    return NULL;
+}
+
 static const char *read_dataset(run_results *results, json_t *entry) {
     result_dataset *data = APPEND(results->datasets, results->dataset_count);
     json_int_t bytes;
@@ -133,6 +141,7 @@ static const char *read_dataset(run_results *results, json_t *entry) {
     data->hostile = hostile;
     const char *work = text_at(entry, "work");
     data->hashes_values = work && strcmp(work, "hash") == 0;
+    data->pages = known_pages(text_at(entry, "pages"));
     return NULL;
 }
 

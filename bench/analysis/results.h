@@ -13,7 +13,7 @@ typedef struct {
     bool has_cr_lf;
     bool hostile;
     bool hashes_values;
-
+    const char *pages; /* "small", "large" or "mixed", while it was warm; NULL if unknown */
 } result_dataset;
 
 /* A subject's line in the results. */
@@ -74,6 +74,7 @@ typedef struct {
     bool wrong;
     char *stands_for;
     uint64_t peak_bytes;
+    const char *pages; /* of its dataset; only that of the dataset's first row counts */
 } row_notes;
 
 /* Lists the subject's row and its dataset. With a problem, the row loses its samples. */

@@ -102,14 +102,17 @@ static json_t *time_warm_then_cold(timed_subject *all, size_t count, int repetit
     return document;
 }
 
-static void check_still_warm(const timed_subject *all, size_t count) {
+static void inspect_warm_workloads(timed_subject *all, size_t count) {
     for (size_t i = 0; i < count && !all[i].subject->cold; i++) {
         const workload *work = all[i].subject->work;
-        double share = i == 0 || work != all[i - 1].subject->work ? resident_share(work) : 1;
+        if (i > 0 && work == all[i - 1].subject->work)
+            continue;
+        double share = resident_share(work);
         if (share >= 0 && share < 0.9)
             die(STATUS_FAILURE,
                 "%s: cannot run warm: only %.0f%% stays in memory; use less data, or --cache cold",
                 work->name, 100 * share);
+        all[i].notes.pages = page_kind(work);
     }
 }
 
@@ -125,7 +128,7 @@ json_t *harness_run(subject_list *subjects, harness_settings settings) {
         note_outcome(&all[i], next->pass(next, settings.verify, &error), &error);
     }
     if (settings.verify)
-        check_still_warm(all, count);
+        inspect_warm_workloads(all, count);
     json_t *document = results_document(time_warm_then_cold(all, count, settings.repetitions),
                                         describe_machine(subjects->items[0].work->extents[0].path));
     clear_progress();

@@ -7,12 +7,14 @@
 #include <fcntl.h>
 #include <linux/magic.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/statfs.h>
 #include <unistd.h>
 
 #define EVICTION_TRIES 20
 #define COLD_ENOUGH 0.001
+#define FEWEST_TOUCHES 8
 
 /* For other files, mincore() says that every page is resident. A file that is gone has no pages. */
 static bool kernel_tells(const char *path) {
@@ -65,6 +67,32 @@ double resident_share(const workload *work) {
         count_extent(&count, &work->extents[i]);
     }
     return count.pages ? (double)count.resident / (double)count.pages : -1;
+}
+
+static long faults_so_far(void) {
+    struct rusage used;
+    getrusage(RUSAGE_THREAD, &used);
+    return used.ru_minflt + used.ru_majflt;
+}
+
+/* Only root may ask for the size of a folio. But anyone can count page faults: one maps 64 KiB of small
+ * pages, and more only where the kernel maps a large folio at once. */
+const char *page_kind(const workload *work) {
+    const size_t stride = 64 * KIB;
+    const file_extent *file = &work->extents[0];
+    size_t touches = MIN(file->length, 1024 * MIB) / stride;
+    if (touches < FEWEST_TOUCHES)
+        return NULL;
+    const char *text = map_file(file->path, file->length);
+    long before = faults_so_far();
+    for (size_t i = 0; i < touches; i++)
+        (void)((const volatile char *)text)[i * stride];
+    long faults = faults_so_far() - before;
+    unmap_file(text, file->length);
+    if (faults == 0)
+        return NULL;
+    double share = (double)faults / (double)touches;
+    return share > 0.8 ? "small" : share < 0.2 ? "large" : "mixed";
 }
 
 static bool lives_in_memory(const char *path) {

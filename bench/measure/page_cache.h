@@ -7,6 +7,10 @@
  * the user owns or may write. Also negative for files that are all holes. */
 double resident_share(const workload *work);
 
+/* "small", "large" or "mixed": the pages in which the cache holds the first file, which must be warm. NULL
+ * where that cannot be told. */
+const char *page_kind(const workload *work);
+
 /* Ends the program if the files could not be dropped from the cache, or that could not be confirmed. */
 void check_can_evict(const workload *work);
 

@@ -24,8 +24,11 @@ static char *remark_on(const row_group *group, const result_row *row) {
 static void print_group(const row_group *group, int width) {
     const result_dataset *data = group->dataset;
     char *title = group_title(group);
-    printf("\n%s: %.5g MiB, %.0f B a record%s\n", title, (double)data->bytes / MIB, mean_record_size(data),
+    printf("\n%s: %.5g MiB, %.0f B a record%s", title, (double)data->bytes / MIB, mean_record_size(data),
            data->hashes_values ? ", every value hashed" : "");
+    if (pages_of(group))
+        printf(", in %s pages", pages_of(group));
+    putchar('\n');
     print_line(width, "", figure_headings, "");
     for (size_t i = 0; i < group->count; i++) {
         const result_row *row = group->rows[i];

@@ -122,25 +122,35 @@ static bool has_backends(const report *content) {
     return false;
 }
 
+static bool knows_pages(const report *content) {
+    FOR_EACH_GROUP (group, content)
+        if (pages_of(group))
+            return true;
+    return false;
+}
+
 static void write_summary(const report *content, const page_format *format) {
     if (!has_backends(content))
         return;
+    bool has_pages = knows_pages(content);
     format->heading(content->out, "Summary");
     format->table_row(content->out,
                       (const char *[]){"dataset", "B a record", "backend", "GB/s", "M rec/s", "best peer",
-                                       "x peer", "of ceiling", NULL},
+                                       "x peer", "of ceiling", has_pages ? "pages" : NULL, NULL},
                       true);
     FOR_EACH_GROUP (group, content) {
         const result_row *row = group->default_row && !group->cold ? group->default_row : group->fastest;
         if (!row)
             continue;
         row_figures figures = figures_of(group, row);
+        const char *pages = pages_of(group) ? pages_of(group) : "";
         format->table_row(
             content->out,
             (const char *[]){full_title(content, group), TEXT("%.0f", mean_record_size(group->dataset)),
                              full_label(row), figures.text[FIGURE_RATE], figures.text[FIGURE_RECORDS],
                              group->best_peer ? group->best_peer->subject + strlen(PEER_PREFIX) : "",
-                             figures.text[FIGURE_PEER], figures.text[FIGURE_CEILING], NULL},
+                             figures.text[FIGURE_PEER], figures.text[FIGURE_CEILING],
+                             has_pages ? pages : NULL, NULL},
             false);
     }
     format->table_end(content->out);

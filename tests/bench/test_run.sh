@@ -190,4 +190,17 @@ test_a_missing_compressor_is_named() {
     refuses 1 'zstd, which makes it, is not installed' with_only gzip -- quick_run --dataset log.zst
 }
 
+test_results_say_when_pages_are_small() {
+    local in_memory
+    in_memory=$(mktemp -d -p /dev/shm)
+    # Written a page at a time, it is in small pages whatever the file system allows.
+    splitscan-bench gen log --size 1M -o - | dd of=log bs=4K iflag=fullblock status=none
+    ends_with 0 splitscan-bench run --backend auto --no-peers --json run.json log
+    contains "$(cat out)" 'in small pages'
+    contains "$(splitscan-bench report run.json -o -)" '| small |'
+    quick_run --data-dir "$in_memory" --dataset log --size 1M --backend auto --no-peers --json run.json >/dev/null
+    rm -r "$in_memory"
+    same "$(jq -c '[.context.splitscan.datasets[].pages]' run.json)" '[null,"small"]'
+}
+
 run_tests
