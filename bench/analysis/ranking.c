@@ -12,7 +12,7 @@ static void keep_faster(const result_row **best, const result_row *row) {
 }
 
 static void rank(row_group *group, const result_row *row) {
-    if (row->role == ROLE_PEER)
+    if (row->role == ROLE_PEER && row->threads == 1)
         keep_faster(&group->best_peer, row);
     if (row->role == ROLE_CEILING)
         keep_faster(&group->ceiling, row);
@@ -49,6 +49,16 @@ void ranking_free(ranking *all) {
     for (size_t i = 0; i < all->count; i++)
         free(all->groups[i].rows);
     free(all->groups);
+}
+
+const result_row *peer_of(const row_group *group, const result_row *row) {
+    const result_row *best = NULL;
+    for (size_t i = 0; i < group->count; i++) {
+        const result_row *other = group->rows[i];
+        if (other->role == ROLE_PEER && other->count && other->threads <= row->threads)
+            keep_faster(&best, other);
+    }
+    return best;
 }
 
 double mean_record_size(const result_dataset *data) {

@@ -14,7 +14,7 @@ typedef struct {
     /* Each may be NULL */
     const result_row *fastest;     /* among the backends */
     const result_row *default_row; /* `auto` on the fewest threads, through the first interface */
-    const result_row *best_peer;
+    const result_row *best_peer;   /* on one thread */
     const result_row *ceiling;
 } row_group;
 
@@ -26,6 +26,9 @@ typedef struct {
 /* Adds the run's groups. */
 void ranking_add(ranking *all, const run_results *run);
 void ranking_free(ranking *all);
+
+/* The fastest peer on no more threads than the row has, or NULL. */
+const result_row *peer_of(const row_group *group, const result_row *row);
 
 /* NULL if unknown, as on a cold cache. */
 static inline const char *pages_of(const row_group *group) {

@@ -31,7 +31,7 @@ typedef struct {
     size_t count;
     double median;
     uint64_t peak_bytes;    /* resident, in the worst sample; 0 if unknown */
-    const char *stands_for; /* what `auto` chose; NULL for other subjects, or if unknown */
+    const char *stands_for; /* what `auto` chose, or a tool with its version; NULL if neither */
     const char *problem;    /* why it has no figure */
     bool wrong;             /* it failed, rather than being unavailable */
 } result_row;

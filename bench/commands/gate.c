@@ -115,7 +115,7 @@ static void check_request(const gate_request *request) {
         if (!strstr(request->sides[side], "{}"))
             die(STATUS_USAGE, "--commands: '%s' needs {} where the input's path goes", request->sides[side]);
     for (size_t i = 0; i < chosen->dataset_names.count; i++)
-        if (program_pair_find(chosen->dataset_names.items[i]))
+        if (program_set_find(chosen->dataset_names.items[i]))
             die(STATUS_USAGE,
                 "'%s' times the splitscan program against a tool, which only run does: try --commands",
                 chosen->dataset_names.items[i]);

@@ -43,6 +43,13 @@ enum {
     OPTION_HADOOP
 };
 
+static void add_threads(subject_request *subjects, unsigned threads) {
+    for (size_t i = 0; i < subjects->thread_count; i++)
+        if (subjects->threads[i] == threads)
+            return;
+    *APPEND(subjects->threads, subjects->thread_count) = threads;
+}
+
 static error_t parse_option(int key, char *argument, struct argp_state *state) {
     run_request *request = state->input;
     switch (key) {
@@ -59,8 +66,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         break;
     case 'j':
         while (argument)
-            *APPEND(request->subjects.threads, request->subjects.thread_count) =
-                (unsigned)parse_size("--threads", strsep(&argument, ","), 1, SPLITSCAN_MAX_THREADS);
+            add_threads(&request->subjects,
+                        (unsigned)parse_size("--threads", strsep(&argument, ","), 1, SPLITSCAN_MAX_THREADS));
         break;
     case OPTION_REPETITIONS:
         request->repetitions = (int)parse_size("--repetitions", argument, 1, 10000);
@@ -110,8 +117,9 @@ static const struct argp parser = {
     "on your own files.\v"
     "By default it runs read, mmap, avx2, uring, hyperscan, auto, and read with the widest scanner, on short, "
     "csv-crlf, log, long, multi, log.gz and log.zst. "
-    "These datasets time the splitscan program against the usual tools: count, count-short, count-4k, cat, cat-short, "
-    "gzip, bzip2, wordcount, small-files.\n\n"
+    "These datasets time the splitscan program against other tools, on one thread and on all: count, count-short, "
+    "count-4k, cat, cat-short, cat-gzip, gzip, bgzf, zstd, zstd-frames, bzip2, wordcount, wordcount-many, wordcount-gzip, "
+    "wordcount-zstd, wordcount-pipe, small-files.\n\n"
     "Examples:\n"
     "  splitscan-bench run --json run.json\n"
     "  splitscan-bench run --dataset log --cache cold --data-dir /mnt/nvme\n"
@@ -136,7 +144,7 @@ static void solve_workloads(const workload_list *workloads, const run_request *r
     run_results answers = request->answers ? results_load(request->answers) : (run_results){0};
     for (size_t i = 0; i < workloads->count; i++) {
         workload *work = workloads->items[i].work;
-        work->hashes_values = request->hashes_values && !workloads->items[i].pair;
+        work->hashes_values = request->hashes_values && !workloads->items[i].programs;
         if (request->answers)
             take_answer(work, &answers);
         else

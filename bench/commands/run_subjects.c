@@ -6,6 +6,7 @@
 #include "subjects/ceilings.h"
 #include "subjects/library.h"
 #include "subjects/peers.h"
+#include "subjects/programs.h"
 #include "workload/solve.h"
 
 #include <string.h>
@@ -43,29 +44,20 @@ static void add_backend(subject_list *list, const subject_request *request, cons
 }
 
 static void add_every_interface(subject_list *list, const subject *model) {
-    splitscan_backend_info defaults;
-    splitscan_error error;
-    probe_backend("auto", &defaults, &error);
+    splitscan_backend_info defaults = default_backend();
     add_once(list, *model, "auto", INTERFACE_RECORD, 1);
     for (unsigned threads = 1; threads < 2 * defaults.threads; threads *= 2)
         add_once(list, *model, "auto", INTERFACE_JOB, MIN(threads, defaults.threads));
-}
-
-/* The backend `read` has the scalar scanner, and alone would make read() look slow. */
-static void list_fastest_read(text_list *list) {
-    splitscan_backend_info defaults;
-    splitscan_error error;
-    probe_backend("auto", &defaults, &error);
-    *APPEND(list->items, list->count) = format_text("read+%s", defaults.scanner);
 }
 
 static void add_backends(subject_list *list, const subject_request *request, const selection *chosen,
                          const subject *model) {
     text_list usual = {0};
     list_named_backends(&usual);
-    /* gate leaves out the peers, and needs the same rows from builds of every age. */
+    /* The backend `read` has the scalar scanner, and alone would make read() look slow. But gate, which
+     * leaves out the peers, needs the same rows from builds of every age. */
     if (!request->no_peers)
-        list_fastest_read(&usual);
+        *APPEND(usual.items, usual.count) = format_text("read+%s", default_backend().scanner);
     if (chosen->all)
         list_backend_pairs(&usual);
     const text_list *backends = chosen->backends.count ? &chosen->backends : &usual;
@@ -99,11 +91,11 @@ static void add_peers_and_ceilings(subject_list *list, const subject *model) {
 void add_subjects(subject_list *list, subject_request *request, const selection *chosen,
                   const chosen_workload *item, bool cold) {
     const workload *work = item->work;
-    if (item->pair) {
-        add_programs(list, item->pair, work, cold);
+    subject model = {.interface = INTERFACE_BATCH, .threads = 1, .cold = cold, .work = work};
+    if (item->programs) {
+        add_programs(list, &model, item->programs, request->threads, request->thread_count);
         return;
     }
-    subject model = {.interface = INTERFACE_BATCH, .threads = 1, .cold = cold, .work = work};
     if (!request->no_backends)
         add_backends(list, request, chosen, &model);
     if (!request->no_peers)

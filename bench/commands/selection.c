@@ -37,15 +37,15 @@ static void add_size(selection *chosen, uint64_t size) {
 
 /* What a name after --dataset stands for. */
 typedef struct {
-    const program_pair *pair; /* NULL for a dataset that the library reads */
-    const dataset *data;      /* NULL for programs */
-    const compression *form;  /* NULL for plain text */
+    const program_set *programs; /* NULL for a dataset that the library reads */
+    const dataset *data;         /* NULL for programs */
+    const compression *form;     /* NULL for plain text */
 } dataset_choice;
 
 static dataset_choice parse_dataset(const char *name) {
-    const program_pair *pair = program_pair_find(name);
-    if (pair)
-        return (dataset_choice){.pair = pair, .form = pair->form};
+    const program_set *programs = program_set_find(name);
+    if (programs)
+        return (dataset_choice){.programs = programs, .form = programs->form};
     const char *suffix = strchrnul(name, '.');
     const compression *form = compression_find(suffix);
     if (*suffix && !form)
@@ -139,10 +139,10 @@ static void add_dataset(workload_list *list, const selection *chosen, const char
     dataset_choice choice = parse_dataset(name);
     if (choice.form && !can_compress(chosen, name, choice.form))
         return;
-    if (choice.pair) {
+    if (choice.programs) {
         workload *work =
-            program_pair_workload(choice.pair, folder, chosen->size_count ? chosen->sizes[0] : 0);
-        *APPEND(list->items, list->count) = (chosen_workload){work, choice.pair};
+            program_set_workload(choice.programs, folder, chosen->size_count ? chosen->sizes[0] : 0);
+        *APPEND(list->items, list->count) = (chosen_workload){work, choice.programs};
         return;
     }
     if (choice.form)
@@ -168,8 +168,8 @@ static text_list usual_datasets(bool all, bool for_run) {
         return names;
     add_once(&names, "log.gz");
     add_once(&names, "log.zst");
-    for (const program_pair *pair = program_pairs; all && pair->name; pair++)
-        add_once(&names, pair->name);
+    for (const program_set *programs = program_sets; all && programs->name; programs++)
+        add_once(&names, programs->name);
     return names;
 }
 

@@ -3,7 +3,7 @@
 
 #include "common/inputs.h"
 #include "common/memory.h"
-#include "subjects/programs.h"
+#include "subjects/program_sets.h"
 
 typedef struct {
     input_request inputs;
@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     workload *work;
-    const program_pair *pair; /* NULL for a dataset, or the user's own files */
+    const program_set *programs; /* NULL for a dataset, or the user's own files */
 } chosen_workload;
 
 typedef struct {

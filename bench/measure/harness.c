@@ -54,6 +54,8 @@ static void take_sample(void *context, double *wall, double *cpu) {
 
 static void note_choice(timed_subject *one) {
     const subject *self = one->subject;
+    if (self->version)
+        one->notes.stands_for = checked(strdup(self->version));
     bool is_auto = strncmp(self->name, "auto", strlen("auto")) == 0 && self->interface <= INTERFACE_JOB;
     if (!is_auto || one->outcome != PASS_RIGHT)
         return;

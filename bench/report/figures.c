@@ -35,8 +35,9 @@ row_figures figures_of(const row_group *group, const result_row *row) {
     if (row->role != ROLE_CEILING)
         snprintf(figures.text[FIGURE_RECORDS], size, "%.1f",
                  (double)row->dataset->expected.records / seconds / 1e6);
-    if (row->role != ROLE_CEILING && group->best_peer)
-        snprintf(figures.text[FIGURE_PEER], size, "%.2f", row->median / group->best_peer->median);
+    const result_row *peer = peer_of(group, row);
+    if (row->role != ROLE_CEILING && peer)
+        snprintf(figures.text[FIGURE_PEER], size, "%.2f", row->median / peer->median);
     if (group->ceiling)
         snprintf(figures.text[FIGURE_CEILING], size, "%.0f%%", 100 * row->median / group->ceiling->median);
     return figures;

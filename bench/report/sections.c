@@ -122,6 +122,13 @@ static bool has_backends(const report *content) {
     return false;
 }
 
+static const char *peer_name(const row_group *group, const result_row *row) {
+    const result_row *peer = peer_of(group, row);
+    if (!peer)
+        return "";
+    return peer->stands_for ? peer->stands_for : peer->subject + strlen(PEER_PREFIX);
+}
+
 static bool knows_pages(const report *content) {
     FOR_EACH_GROUP (group, content)
         if (pages_of(group))
@@ -144,16 +151,58 @@ static void write_summary(const report *content, const page_format *format) {
             continue;
         row_figures figures = figures_of(group, row);
         const char *pages = pages_of(group) ? pages_of(group) : "";
-        format->table_row(
-            content->out,
-            (const char *[]){full_title(content, group), TEXT("%.0f", mean_record_size(group->dataset)),
-                             full_label(row), figures.text[FIGURE_RATE], figures.text[FIGURE_RECORDS],
-                             group->best_peer ? group->best_peer->subject + strlen(PEER_PREFIX) : "",
-                             figures.text[FIGURE_PEER], figures.text[FIGURE_CEILING],
-                             has_pages ? pages : NULL, NULL},
-            false);
+        format->table_row(content->out,
+                          (const char *[]){full_title(content, group),
+                                           TEXT("%.0f", mean_record_size(group->dataset)), full_label(row),
+                                           figures.text[FIGURE_RATE], figures.text[FIGURE_RECORDS],
+                                           peer_name(group, row), figures.text[FIGURE_PEER],
+                                           figures.text[FIGURE_CEILING], has_pages ? pages : NULL, NULL},
+                          false);
     }
     format->table_end(content->out);
+}
+
+/* The row of `auto` on one thread that this one on several is compared with, or NULL. */
+static const result_row *one_thread_row(const row_group *group, const result_row *row) {
+    if (!row->count || row->threads == 1 || strcmp(row->subject, "auto") != 0)
+        return NULL;
+    result_row model = *row;
+    model.threads = 1;
+    return like_row(group, &model);
+}
+
+static void write_threads_row(const report *content, const page_format *format, const row_group *group,
+                              const result_row *row, const result_row *one) {
+    row_figures alone = figures_of(group, one);
+    row_figures figures = figures_of(group, row);
+    format->table_row(content->out,
+                      (const char *[]){full_title(content, group), alone.text[FIGURE_RATE],
+                                       TEXT("%u", row->threads), figures.text[FIGURE_RATE],
+                                       TEXT("%.2f", row->median / one->median), peer_name(group, row),
+                                       figures.text[FIGURE_PEER], NULL},
+                      false);
+}
+
+static void write_threads(const report *content, const page_format *format) {
+    size_t written = 0;
+    FOR_EACH_GROUP (group, content) {
+        for (size_t i = 0; i < group->count; i++) {
+            const result_row *one = one_thread_row(group, group->rows[i]);
+            if (!one)
+                continue;
+            if (!written) {
+                format->heading(content->out, "Gain from threads");
+                format->table_row(content->out,
+                                  (const char *[]){"dataset", "GB/s on one", "threads", "GB/s", "x one",
+                                                   "best peer", "x peer", NULL},
+                                  true);
+            }
+            write_threads_row(content, format, group, group->rows[i], one);
+            written++;
+        }
+    }
+    if (written)
+        format->table_end(content->out);
 }
 
 static void write_user_row(const report *content, const page_format *format, const row_group *group,
@@ -290,6 +339,7 @@ void write_page(const report *content, const page_format *format) {
     write_recommendation(content, format);
     write_history(content, format);
     write_summary(content, format);
+    write_threads(content, format);
     write_user_programs(content, format);
     if (format->has_charts)
         plot_sections(content, format);

@@ -7,10 +7,12 @@ add_library(bench_subjects STATIC
   path_parameter.c
   peer_scan.c
   peers.c
+  program_sets.c
   programs.c
   reader_client.c
   subject.c
   subject_id.c
+  tool_version.c
   user_command.c
   user_pass.c
   user_programs.c

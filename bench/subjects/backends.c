@@ -26,6 +26,13 @@ bool probe_backend(const char *backend, splitscan_backend_info *info, splitscan_
     return true;
 }
 
+splitscan_backend_info default_backend(void) {
+    splitscan_backend_info info;
+    splitscan_error error;
+    probe_backend("auto", &info, &error);
+    return info;
+}
+
 char *describe_choice(const char *backend, const workload *work) {
     splitscan_options options = work->options;
     options.backend = backend;

@@ -1,85 +1,28 @@
-/* Runs the splitscan program and the usual tools, and checks what they print. */
+/* Runs the splitscan program and the other tools, and checks what they print. */
 #include "subjects/programs.h"
 
 #include "common/memory.h"
+#include "common/messages.h"
 #include "subjects/backends.h"
+#include "subjects/tool_version.h"
 #include "system/process.h"
-#include "workload/data_files.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/time.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#define SMALL_FILE KIB
-#define COUNT                                                                                                \
-    { "auto", {"count"}, OUTPUT_RECORD_COUNT }
-#define WC                                                                                                   \
-    { PEER_PREFIX "wc", {"wc", "-l"}, OUTPUT_RECORD_COUNT }
-#define OUR_CAT                                                                                              \
-    { "auto", {"cat"}, OUTPUT_TEXT }
-#define CAT                                                                                                  \
-    { PEER_PREFIX "cat", {"cat"}, OUTPUT_TEXT }
-#define MAWK_PROGRAM "{ for (i = 1; i <= NF; i++) n[$i]++ } END { for (w in n) print w \"\\t\" n[w] }"
-#define FIND_PIPELINE "find \"$0\" -type f -print0 | xargs -0 cat | wc -l"
-
-const program_pair program_pairs[] = {
-    {"count", "log", 1024 * MIB, .ours = COUNT, WC},
-    {"count-short", "short", 1024 * MIB, .ours = COUNT, WC},
-    {"count-4k", "log", 4 * KIB, .ours = COUNT, WC},
-    {"cat", "log", 512 * MIB, .ours = OUR_CAT, CAT},
-    {"cat-short", "short", 512 * MIB, .ours = OUR_CAT, CAT},
-    {"gzip",
-     "log",
-     128 * MIB,
-     &gzip_member,
-     .ours = COUNT,
-     {PEER_PREFIX "gzip", {"gzip", "-t"}, OUTPUT_NOTHING}},
-    {"bzip2",
-     "log",
-     64 * MIB,
-     &bzip2_stream,
-     .threads = 2,
-     .ours = COUNT,
-     {PEER_PREFIX "bzip2", {"bzip2", "-t"}, OUTPUT_NOTHING}},
-    {"wordcount",
-     "prose",
-     64 * MIB,
-     .threads = 1,
-     .ours = {"auto", {"wordcount"}, OUTPUT_WORD_COUNTS},
-     {PEER_PREFIX "mawk", {"mawk", MAWK_PROGRAM}, OUTPUT_WORD_COUNTS}},
-    {"small-files",
-     "log",
-     100000 * SMALL_FILE,
-     .small_files = true,
-     .ours = {"auto", {"count", "-r"}, OUTPUT_RECORD_COUNT},
-     {PEER_PREFIX "find-cat-wc", {"sh", "-c", FIND_PIPELINE}, OUTPUT_RECORD_COUNT}},
-    {0},
-};
-
-const program_pair *program_pair_find(const char *name) {
-    for (const program_pair *pair = program_pairs; pair->name; pair++)
-        if (strcmp(pair->name, name) == 0)
-            return pair;
-    return NULL;
-}
-
-workload *program_pair_workload(const program_pair *pair, const char *folder, uint64_t size) {
-    const dataset *data = dataset_find(pair->dataset);
-    size = size ? MIN(size, pair->size) : pair->size;
-    char *path = pair->small_files ? small_data_files(folder, data, howmany(size, SMALL_FILE), SMALL_FILE)
-                                   : data_file(folder, data, size, pair->form);
-    return workload_of_dataset(checked(strdup(pair->name)), data, path, splitscan_default_options());
-}
-
 typedef struct {
-    const program_pair *pair;
-    const program_call *side;
-    char *program; /* NULL for the peer */
-    uint64_t expected_lines;
+    const program_set *set;
+    const program_call *call;
+    char *program; /* a path for splitscan, a name for a tool */
+    const char *missing_tool;
+    uint64_t text_size;
+    uint64_t expected_lines; /* their digest, for counts of words */
 } program_state;
 
 typedef struct {
@@ -109,18 +52,34 @@ static void summarise(void *context, const char *bytes, size_t length) {
     }
 }
 
-static int run_side(const subject *self, const program_call *side, const char *program,
-                    output_summary *summary) {
-    const char *argv[COUNT_OF(side->arguments) + 4] = {program};
-    size_t count = program != NULL;
-    for (size_t i = 0; side->arguments[i]; i++)
-        argv[count++] = side->arguments[i];
-    char threads[16];
-    snprintf(threads, sizeof threads, "-j%u", self->threads);
-    if (program && ((const program_state *)self->state)->pair->threads)
-        argv[count++] = threads;
-    argv[count] = self->work->own_path;
-    *summary = (output_summary){.kind = side->output};
+static void add_argument(text_list *arguments, const char *text) {
+    *APPEND(arguments->items, arguments->count) = checked(strdup(text));
+}
+
+/* Ends with NULL. */
+static text_list arguments_of(const subject *self) {
+    const program_state *state = self->state;
+    const workload *work = self->work;
+    text_list arguments = {0};
+    const char *pipeline[] = {"sh", "-c", "cat \"$0\" | \"$@\" -", work->own_path};
+    for (size_t i = 0; state->set->is_piped && i < COUNT_OF(pipeline); i++)
+        add_argument(&arguments, pipeline[i]);
+    add_argument(&arguments, state->program);
+    for (size_t i = 1; state->call->arguments[i]; i++)
+        add_argument(&arguments, state->call->arguments[i]);
+    if (state->call->threads_option)
+        *APPEND(arguments.items, arguments.count) =
+            format_text("%s%u", state->call->threads_option, self->threads);
+    if (state->set->small_files)
+        add_argument(&arguments, work->own_path);
+    for (size_t i = 0; !state->set->small_files && !state->set->is_piped && i < work->extent_count; i++)
+        add_argument(&arguments, work->extents[i].path);
+    APPEND(arguments.items, arguments.count);
+    return arguments;
+}
+
+static int run_and_summarise(const char *const *argv, output_kind kind, output_summary *summary) {
+    *summary = (output_summary){.kind = kind};
     XXH64_reset(&summary->line, 0);
     return process_read(argv, summarise, summary);
 }
@@ -129,22 +88,25 @@ static int run_side(const subject *self, const program_call *side, const char *p
 static bool is_right(const subject *self, const output_summary *summary) {
     const program_state *state = self->state;
     const workload *work = self->work;
-    uint64_t lines = state->program ? work->expected.records : work->bytes - work->expected.length_sum;
+    bool is_ours = state->call == state->set->ours;
+    uint64_t lines = is_ours ? work->expected.records : work->bytes - work->expected.length_sum;
     if (summary->kind == OUTPUT_RECORD_COUNT)
         return summary->number == lines;
     if (summary->kind == OUTPUT_TEXT)
-        return summary->bytes == work->expected.length_sum + lines;
+        return summary->bytes == (is_ours ? work->expected.length_sum + lines : state->text_size);
     return summary->kind == OUTPUT_NOTHING || summary->line_digest == state->expected_lines;
 }
 
 static pass_outcome pass(subject *self, bool thorough, splitscan_error *error) {
-    program_state *state = self->state;
+    (void)thorough;
+    const program_state *state = self->state;
+    if (state->missing_tool)
+        return pass_fails(PASS_UNAVAILABLE, error, "it needs %s, which is not installed",
+                          state->missing_tool);
+    text_list arguments = arguments_of(self);
     output_summary summary;
-    if (thorough && state->side->output == OUTPUT_WORD_COUNTS) {
-        run_side(self, &state->pair->theirs, NULL, &summary);
-        state->expected_lines = summary.line_digest;
-    }
-    int status = run_side(self, state->side, state->program, &summary);
+    int status = run_and_summarise(arguments.items, state->call->output, &summary);
+    free_texts(&arguments);
     if (status != 0)
         return pass_fails(PASS_FAILED, error, "it ended with status %d", status);
     return is_right(self, &summary) ? PASS_RIGHT
@@ -165,19 +127,75 @@ static void release(void *state) {
     free(state);
 }
 
-static void add_side(subject_list *list, subject model, program_state side) {
-    model.state = memcpy(checked(malloc(sizeof side)), &side, sizeof side);
-    subject_add(list, &model, side.side->name, pass);
+/* Finds what the programs must print from the plain file, which no codec of ours has touched. */
+static program_state expectations(const program_set *set, const workload *work) {
+    program_state state = {.set = set};
+    char *plain_path = checked(realpath(work->extents[0].path, NULL));
+    if (set->form)
+        plain_path[strlen(plain_path) - strlen(set->form->suffix)] = '\0';
+    struct stat plain;
+    if (stat(plain_path, &plain) != 0)
+        die(STATUS_FAILURE, "%s: cannot read: %m", plain_path);
+    state.text_size = (uint64_t)plain.st_size * work->extent_count;
+    const char *const *mawk = mawk_wordcount.arguments;
+    if (set->ours->output == OUTPUT_WORD_COUNTS && !is_installed(mawk[0])) {
+        state.missing_tool = mawk[0];
+    } else if (set->ours->output == OUTPUT_WORD_COUNTS) {
+        output_summary summary;
+        if (run_and_summarise((const char *[]){mawk[0], mawk[1], plain_path, NULL}, OUTPUT_WORD_COUNTS,
+                              &summary) != 0)
+            die(STATUS_FAILURE, "%s: %s failed", plain_path, mawk[0]);
+        state.expected_lines = summary.line_digest;
+    }
+    free(plain_path);
+    return state;
 }
 
-void add_programs(subject_list *list, const program_pair *pair, const workload *work, bool cold) {
-    splitscan_backend_info defaults;
-    splitscan_error error;
-    probe_backend("auto", &defaults, &error);
-    subject model = {
-        .interface = INTERFACE_PROCESS, .cold = cold, .work = work, .usage = usage, .release = release};
-    model.threads = pair->threads ? pair->threads : defaults.threads;
-    add_side(list, model, (program_state){pair, &pair->ours, path_beside_program("splitscan"), 0});
-    model.threads = 1;
-    add_side(list, model, (program_state){pair, &pair->theirs, NULL, 0});
+static subject *add_call(subject_list *list, subject model, const char *name, program_state state) {
+    model.interface = INTERFACE_PROCESS;
+    model.usage = usage;
+    model.release = release;
+    model.state = memcpy(checked(malloc(sizeof state)), &state, sizeof state);
+    return subject_add(list, &model, name, pass);
+}
+
+static void add_ours(subject_list *list, const subject *model, program_state state) {
+    state.call = state.set->ours;
+    state.program = path_beside_program(state.call->arguments[0]);
+    add_call(list, *model, state.call->name, state);
+}
+
+static void add_tool(subject_list *list, const subject *model, program_state state,
+                     const program_call *tool) {
+    const char *program = tool->arguments[0];
+    state.call = tool;
+    state.program = checked(strdup(program));
+    if (!is_installed(program))
+        state.missing_tool = program;
+    char *name = format_text(PEER_PREFIX "%s", tool->name);
+    subject *added = add_call(list, *model, name, state);
+    if (!state.missing_tool && strcmp(program, tool->name) == 0)
+        added->version = tool_version(program);
+    free(name);
+}
+
+void add_programs(subject_list *list, const subject *model, const program_set *set, const unsigned *threads,
+                  size_t thread_count) {
+    unsigned usual[] = {1, default_backend().threads};
+    if (thread_count == 0) {
+        threads = usual;
+        thread_count = usual[1] > 1 ? 2 : 1;
+    }
+    program_state state = expectations(set, model->work);
+    subject threaded = *model;
+    for (size_t i = 0; i < thread_count; i++) {
+        threaded.threads = threads[i];
+        add_ours(list, &threaded, state);
+    }
+    for (const program_call *const *tool = set->tools; *tool; tool++) {
+        for (size_t i = 0; i < ((*tool)->threads_option ? thread_count : 1); i++) {
+            threaded.threads = (*tool)->threads_option ? threads[i] : 1;
+            add_tool(list, &threaded, state, *tool);
+        }
+    }
 }

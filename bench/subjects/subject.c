@@ -21,6 +21,7 @@ void subjects_free(subject_list *list) {
     for (size_t i = 0; i < list->count; i++) {
         (list->items[i].release ? list->items[i].release : free)(list->items[i].state);
         free(list->items[i].name);
+        free(list->items[i].version);
     }
     free(list->items);
 }

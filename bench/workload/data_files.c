@@ -125,6 +125,20 @@ char *data_file(const char *folder, const dataset *data, uint64_t size, const co
     return path;
 }
 
+char *directory_of_links(const char *file, unsigned count) {
+    char *path = format_text("%s-x%u", file, count);
+    make_directories(path);
+    char *target = format_text("../%s", basename(file));
+    for (unsigned i = 0; i < count; i++) {
+        char *name = format_text("%s/%02u-%s", path, i, basename(file));
+        if (symlink(target, name) != 0 && errno != EEXIST)
+            die(STATUS_FAILURE, "%s: cannot write: %s", name, strerror(errno));
+        free(name);
+    }
+    free(target);
+    return path;
+}
+
 typedef struct {
     const char *root;
     size_t size;

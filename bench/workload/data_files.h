@@ -19,6 +19,8 @@ void write_dataset(const char *path, const dataset *data, uint64_t size, uint64_
 /* `form` is NULL for plain text. A compressed file lies beside the plain one, whose path it extends by the
  * suffix. */
 char *data_file(const char *folder, const dataset *data, uint64_t size, const compression *form);
+/* A directory beside the file, with `count` links to it. */
+char *directory_of_links(const char *file, unsigned count);
 /* A directory of `count` files of at most `size` bytes, a thousand to a subdirectory, that end with a record.
  */
 char *small_data_files(const char *folder, const dataset *data, size_t count, size_t size);

@@ -29,7 +29,8 @@ test_a_run_times_backends_peers_and_ceilings() {
 
 test_everything_runs() {
     ends_with 0 quick_run --all --size 128K --repetitions 1 --json run.json
-    contains "$(rows_of run.json)" 'peer:bzip2 peer:cat peer:find-cat-wc peer:getline peer:gzip'
+    same "$(rows_of run.json | grep -o 'peer:[^ ]*' | cut -d: -f2 | xargs)" \
+        'bgzip bzip2 cat find-cat-wc getline gzip hyperscan igzip lbzip2 mawk memchr memmem pzstd wc zstd'
 }
 
 test_a_wrong_answer_gets_no_figure() {
@@ -201,6 +202,34 @@ test_results_say_when_pages_are_small() {
     quick_run --data-dir "$in_memory" --dataset log --size 1M --backend auto --no-peers --json run.json >/dev/null
     rm -r "$in_memory"
     same "$(jq -c '[.context.splitscan.datasets[].pages]' run.json)" '[null,"small"]'
+}
+
+test_a_tool_is_compared_on_the_same_threads() {
+    ends_with 0 quick_run --dataset zstd-frames -j 1,2,2 --json run.json
+    same "$(jq -r '.context.splitscan.rows[].name | split("/") | .[1] + "/" + .[4]' run.json | xargs)" \
+        'auto/j1 auto/j2 peer:pzstd/j1 peer:pzstd/j2 peer:zstd/j1'
+    jq '.benchmarks[] |= (.bytes_per_second = 1e9 * (.name | if test("auto.*j2") then 3 elif test("pzstd.*j2") then 6
+        elif test("peer:zstd") then 4 else 2 end))' run.json >made.json
+    splitscan-bench report made.json -o made.md
+    contains "$(grep '^| zstd-frames .* auto ' made.md)" "| zstd $(zstd -qV) | 0.50 |"
+    contains "$(cat made.md)" "| zstd-frames | 2.00 | 2 | 3.00 | 1.50 | pzstd $(zstd -qV) | 0.50 |"
+}
+
+test_a_missing_tool_has_no_figure() {
+    ends_with 0 with_only gzip -- quick_run --dataset gzip --dataset wordcount --json run.json
+    same "$(rows_of run.json)" 'auto peer:gzip'
+    contains "$(grep peer:igzip out)" 'n/a  it needs igzip, which is not installed'
+    contains "$(sed -n '/^wordcount/,$p' out | grep auto)" 'n/a  it needs mawk'
+}
+
+test_a_tools_wrong_output_gets_no_figure() {
+    mkdir tools
+    printf '#!/bin/sh\necho 7\n' | tee tools/{wc,igzip} >tools/mawk
+    chmod +x tools/*
+    for row in count/peer:wc cat-gzip/peer:igzip wordcount-pipe/auto; do
+        PATH=$PWD/tools:$PATH ends_with 1 quick_run --dataset "${row%/*}" -j 1
+        contains "$(cat err)" "$row/warm/process/j1: wrong answer"
+    done
 }
 
 run_tests
