@@ -19,6 +19,7 @@
 #include <unistd.h>
 
 #define DEFAULT_REPETITIONS 7
+#define SIZE_IN_CACHE (256 * KIB)
 
 typedef struct {
     selection chosen;
@@ -38,6 +39,7 @@ enum {
     OPTION_JSON,
     OPTION_LABEL,
     OPTION_ANSWERS,
+    OPTION_IN_MEMORY,
     OPTION_NO_BACKENDS,
     OPTION_NO_PEERS,
     OPTION_HADOOP
@@ -81,6 +83,9 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     case OPTION_ANSWERS:
         request->answers = argument;
         break;
+    case OPTION_IN_MEMORY:
+        request->subjects.in_memory = true;
+        break;
     case OPTION_NO_BACKENDS:
         request->subjects.no_backends = true;
         break;
@@ -104,6 +109,8 @@ static const struct argp parser = {
         {"json", OPTION_JSON, "FILE",
          .doc = "Store the run as Google Benchmark JSON; - prints it, not the table"},
         {"label", OPTION_LABEL, "TEXT", .doc = "What reports call this run (default: the name of its file)"},
+        {"in-memory", OPTION_IN_MEMORY,
+         .doc = "Time only the scanners, on a copy in memory (default size: 256K)"},
         {"no-backends", OPTION_NO_BACKENDS, .doc = "Leave out the backends, to time only your own code"},
         {"no-peers", OPTION_NO_PEERS, .doc = "Leave out the peers and the ceilings"},
         {"hadoop", OPTION_HADOOP,
@@ -177,6 +184,11 @@ static void check_request(const run_request *request) {
     bool has_programs = request->subjects.users.count || request->hadoop;
     if (request->subjects.no_backends && (!has_programs || request->chosen.backends.count))
         die(STATUS_USAGE, "--no-backends needs --reader, --command or --hadoop, and no --backend");
+    const subject_request *subjects = &request->subjects;
+    if (subjects->in_memory && (has_programs || request->chosen.backends.count || subjects->thread_count ||
+                                subjects->interface_count || request->caches.cold))
+        die(STATUS_USAGE,
+            "--in-memory times every scanner on one thread: leave out --backend, --threads, --interface, --cache cold and your own programs");
     if (request->hashes_values && has_programs)
         die(STATUS_USAGE,
             "--work hash cannot be asked of --reader, --command or --hadoop: time those in a run of their own");
@@ -194,7 +206,9 @@ int run_command(int argc, char **argv) {
         results_check_path(request.json);
     if (request.json && request.answers)
         output_spare_input(request.json, request.answers);
-    workload_list workloads = select_workloads(&request.chosen, default_data_size(), true);
+    bool in_memory = request.subjects.in_memory;
+    workload_list workloads =
+        select_workloads(&request.chosen, in_memory ? SIZE_IN_CACHE : default_data_size(), !in_memory);
     for (size_t i = 0; i < workloads.count; i++)
         workload_spare(workloads.items[i].work, request.json);
     for (size_t i = 0; request.caches.cold && i < workloads.count; i++)

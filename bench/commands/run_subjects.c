@@ -4,6 +4,7 @@
 #include "subjects/backends.h"
 #include "subjects/ceiling_decoder.h"
 #include "subjects/ceilings.h"
+#include "subjects/in_memory.h"
 #include "subjects/library.h"
 #include "subjects/peers.h"
 #include "subjects/programs.h"
@@ -94,6 +95,10 @@ void add_subjects(subject_list *list, subject_request *request, const selection 
     subject model = {.interface = INTERFACE_BATCH, .threads = 1, .cold = cold, .work = work};
     if (item->programs) {
         add_programs(list, &model, item->programs, request->threads, request->thread_count);
+        return;
+    }
+    if (request->in_memory) {
+        add_memory_subjects(list, &model);
         return;
     }
     if (!request->no_backends)

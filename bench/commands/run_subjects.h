@@ -9,6 +9,7 @@ typedef struct {
     size_t interface_count;
     unsigned *threads;
     size_t thread_count;
+    bool in_memory;
     bool no_backends;
     bool no_peers;
     user_programs users;

@@ -16,7 +16,8 @@
 
 static bool counts_for_advice(const row_group *group, const run_results *run, bool cold) {
     return group->run == run && group->cold == cold && group->fastest && !group->in_jvm &&
-           !group->dataset->hostile && group->fastest->interface != INTERFACE_PROCESS;
+           !group->dataset->hostile && group->fastest->interface != INTERFACE_PROCESS &&
+           strncmp(group->fastest->subject, MEMORY_PREFIX, strlen(MEMORY_PREFIX)) != 0;
 }
 
 /* The same subject's row in this group, if it has a figure. */

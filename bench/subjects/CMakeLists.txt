@@ -3,6 +3,7 @@ add_library(bench_subjects STATIC
   backends.c
   ceiling_decoder.c
   ceilings.c
+  in_memory.c
   library.c
   path_parameter.c
   peer_scan.c

@@ -20,7 +20,7 @@ static void hash_batch(answer *found, const splitscan_batch *batch) {
         answer_add_thoroughly(found, splitscan_batch_record(batch, i));
 }
 
-static void read_batches(splitscan_reader *reader, bool hashes, answer *found, splitscan_error *error) {
+void read_batches(splitscan_reader *reader, bool hashes, answer *found, splitscan_error *error) {
     for (const splitscan_batch *batch = splitscan_read(reader, error); batch;
          batch = splitscan_read(reader, error))
         (hashes ? hash_batch : take_batch)(found, batch);

@@ -30,6 +30,7 @@ typedef struct {
 
 #define PEER_PREFIX "peer:"
 #define CEILING_PREFIX "ceiling:"
+#define MEMORY_PREFIX "memory+" /* before a scanner */
 
 typedef enum {
     ROLE_BACKEND,

@@ -232,4 +232,13 @@ test_a_tools_wrong_output_gets_no_figure() {
     done
 }
 
+test_scanners_are_timed_in_memory() {
+    seq 9999 | tee a.log >b.log
+    ends_with 0 splitscan-bench run --in-memory --json run.json a.log b.log
+    same "$(rows_of run.json)" "$(splitscan backends | awk '/^read\+/ && $2 == "yes" { sub(/read/, "memory"); print $1 }' | sort | xargs)"
+    lacks "$(splitscan-bench report run.json -o -)" 'deploy memory'
+    contains "$(splitscan-bench run --in-memory --dataset headers)" 'headers: 0.25 MiB'
+    refuses 2 '--in-memory times every scanner' splitscan-bench run --in-memory -j 2
+}
+
 run_tests
