@@ -4,6 +4,7 @@
 #include "common/messages.h"
 #include "system/files.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <linux/magic.h>
 #include <sys/mman.h>
@@ -14,7 +15,10 @@
 
 #define EVICTION_TRIES 20
 #define COLD_ENOUGH 0.001
-#define FEWEST_TOUCHES 8
+#define FAULT_AROUND (64 * KIB)
+#ifndef MADV_POPULATE_READ
+#define MADV_POPULATE_READ 22 /* from Linux 5.14. Earlier kernels refuse it, and have no large folios */
+#endif
 
 /* For other files, mincore() says that every page is resident. A file that is gone has no pages. */
 static bool kernel_tells(const char *path) {
@@ -75,24 +79,38 @@ static long faults_so_far(void) {
     return used.ru_minflt + used.ru_majflt;
 }
 
-/* Only root may ask for the size of a folio. But anyone can count page faults: one maps 64 KiB of small
- * pages, and more only where the kernel maps a large folio at once. */
-const char *page_kind(const workload *work) {
-    const size_t stride = 64 * KIB;
-    const file_extent *file = &work->extents[0];
-    size_t touches = MIN(file->length, 1024 * MIB) / stride;
-    if (touches < FEWEST_TOUCHES)
-        return NULL;
-    const char *text = map_file(file->path, file->length);
+/* Only root may ask for the size of a folio, but anyone can count page faults. One maps 64 KiB of small
+ * pages, or a whole folio if that is larger. Unlike a load, madvise() raises no SIGBUS if the file has been
+ * cut. */
+static const char *kind_by_faults(char *mapping, size_t places) {
     long before = faults_so_far();
-    for (size_t i = 0; i < touches; i++)
-        (void)((const volatile char *)text)[i * stride];
-    long faults = faults_so_far() - before;
-    unmap_file(text, file->length);
-    if (faults == 0)
+    for (size_t i = 0; i < places; i++)
+        if (madvise(mapping + i * FAULT_AROUND, 1, MADV_POPULATE_READ) != 0)
+            return errno == EINVAL ? "small" : NULL;
+    double share = (double)(faults_so_far() - before) / (double)places;
+    if (share == 0)
         return NULL;
-    double share = (double)faults / (double)touches;
     return share > 0.8 ? "small" : share < 0.2 ? "large" : "mixed";
+}
+
+const char *page_kind(const workload *work) {
+    const file_extent *file = &work->extents[0];
+    int descriptor = open(file->path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return NULL;
+    /* It stops at the first hole, which tmpfs would fill. */
+    byte_range data = next_data(descriptor, 0, MIN(file->length, 1024 * MIB));
+    size_t length = data.start == 0 ? data.end : 0;
+    /* The kernel aligns a mapping of this size, so that no folio spans two page tables. */
+    size_t mapped = MAX(length, 4 * MIB);
+    char *mapping =
+        length < 16 * FAULT_AROUND ? MAP_FAILED : mmap(NULL, mapped, PROT_READ, MAP_SHARED, descriptor, 0);
+    close(descriptor);
+    if (mapping == MAP_FAILED)
+        return NULL;
+    const char *kind = kind_by_faults(mapping, length / FAULT_AROUND);
+    munmap(mapping, mapped);
+    return kind;
 }
 
 static bool lives_in_memory(const char *path) {

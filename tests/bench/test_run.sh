@@ -152,9 +152,12 @@ test_results_carry_their_label_and_commit() {
 
 test_a_row_says_what_auto_stood_for() {
     ends_with 0 quick_run --dataset log --size 16M --size 4K --backend auto --no-peers --cache={warm,cold} --json run.json
-    same "$(jq -r '.context.splitscan.rows[] | select(.name | test("16M|4K")) | .stands_for | split("+")[0]' run.json | xargs)" \
-        'mmap read read read'
-    contains "$(cat out)" '= mmap+'
+    local sources pages
+    read -ra sources <<<"$(jq -r '.context.splitscan.rows[] | select(.name | test("16M|4K")) | .stands_for | split("+")[0]' run.json | xargs)"
+    same "${sources[*]:1}" 'read read read'
+    pages=$(jq -r '.context.splitscan.datasets[] | select(.name == "log@16M") | .pages' run.json)
+    contains ' large:mmap small:read mixed:mmap mixed:read ' " $pages:${sources[0]} "
+    contains "$(cat out)" "= ${sources[0]}+"
 }
 
 test_each_row_has_its_own_peak_memory() {
