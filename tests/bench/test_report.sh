@@ -22,7 +22,7 @@ test_names_stay_text_in_reports() {
     xmllint --noout report.svg
     contains "$(cat report.md)" '\|\*a\* \[b\](c)'
     same "$(grep -o '<h2>[^<]*' report.html | cut -c5-13 | xargs)" \
-        'Recommend Summary Backends, Thread sc Warm agai Runs side Every row Machine'
+        'Recommend Summary Gain from Backends, Thread sc Warm agai Runs side Every row Machine'
     refuses 2 'must end in' splitscan-bench report '<b>.json' -o report.pdf
 }
 
