@@ -6,11 +6,11 @@
 
 #include <string.h>
 
-const compression gzip_member = {".gz", "gzip", HAVE_ISAL};
-const compression bgzf_blocks = {".bgzf.gz", "bgzip", HAVE_ISAL};
-const compression zstd_frame = {".zst", "zstd", HAVE_ZSTD};
-const compression zstd_frames = {".frames.zst", "pzstd", HAVE_ZSTD};
-const compression bzip2_stream = {".bz2", "bzip2", HAVE_BZIP2};
+const compression gzip_member = {".gz", "gzip", "-c", HAVE_ISAL};
+const compression bgzf_blocks = {".bgzf.gz", "bgzip", "-c", HAVE_ISAL};
+const compression zstd_frame = {".zst", "zstd", "-cq", HAVE_ZSTD};
+const compression zstd_frames = {".frames.zst", "pzstd", "-cq", HAVE_ZSTD};
+const compression bzip2_stream = {".bz2", "bzip2", "-c", HAVE_BZIP2};
 
 const compression *compression_find(const char *suffix) {
     static const compression *const all[] = {&gzip_member, &bgzf_blocks, &zstd_frame, &zstd_frames,

@@ -6,8 +6,9 @@
 
 typedef struct {
     const char *suffix;
-    const char *tool; /* `tool -c FILE` writes it */
-    bool has_codec;   /* the library was built to read it */
+    const char *tool; /* `tool options FILE` prints it */
+    const char *options;
+    bool has_codec; /* the library was built to read it */
 } compression;
 
 extern const compression gzip_member, bgzf_blocks, zstd_frame, zstd_frames, bzip2_stream;

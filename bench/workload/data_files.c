@@ -105,12 +105,13 @@ static char *plain_data_file(const char *folder, const dataset *data, uint64_t s
     return path;
 }
 
-static void write_compressed(const char *path, const char *plain_path, const char *tool) {
-    show_progress("compressing with %s", tool);
+static void write_compressed(const char *path, const char *plain_path, const compression *form) {
+    show_progress("compressing with %s", form->tool);
     output_file file = output_open(path);
-    pid_t process = process_start((const char *[]){tool, "-c", plain_path, NULL}, -1, fileno(file.stream));
+    pid_t process =
+        process_start((const char *[]){form->tool, form->options, plain_path, NULL}, -1, fileno(file.stream));
     if (process_wait(process) != 0)
-        die(STATUS_FAILURE, "%s: %s failed", path, tool);
+        die(STATUS_FAILURE, "%s: %s failed", path, form->tool);
     output_commit(&file);
 }
 
@@ -120,7 +121,7 @@ char *data_file(const char *folder, const dataset *data, uint64_t size, const co
         return plain_path;
     char *path = format_text("%s%s", plain_path, form->suffix);
     if (access(path, F_OK) != 0)
-        write_compressed(path, plain_path, form->tool);
+        write_compressed(path, plain_path, form);
     free(plain_path);
     return path;
 }
