@@ -16,24 +16,38 @@ static struct {
     int nowait_error; /* of every read that may not wait; 0 for none */
     int populate_error;
 
-    size_t place; /* of the latest look, which starts with a read that may not wait */
-    const char *mapping;
-    size_t mapped_until;
+    size_t mapped_folio; /* the start of the latest, plus 1 */
+    size_t small_page;   /* where a look at the cold file has left a small page */
     struct rusage usage;
     int looks;
     int advice;
 } cache;
 
-__typeof__(madvise) __real_madvise, __wrap_madvise;
-__typeof__(getrusage) __real_getrusage, __wrap_getrusage;
-__typeof__(preadv2) __wrap_preadv2;
+#define WRAP(function) __typeof__(function) __real_##function, __wrap_##function
+
+WRAP(madvise);
+WRAP(getrusage);
+WRAP(preadv2);
+
+static size_t offset_of(const void *address) {
+    text maps = read_file("/proc/self/maps");
+    char *name = strstr(maps.data, "/log\n");
+    assert_non_null(name);
+    const char *line = memrchr(maps.data, '\n', (size_t)(name - maps.data));
+    size_t offset = (uintptr_t)address - strtoull(line, NULL, 16);
+    free(maps.data);
+    return offset;
+}
 
 static void fault_at(size_t offset) {
-    if (offset < cache.mapped_until)
-        return;
-    bool is_small = offset >= cache.small_from && offset < cache.small_until;
+    if (cache.is_cold)
+        cache.small_page = offset;
+    bool is_small = (offset >= cache.small_from && offset < cache.small_until) || offset == cache.small_page;
     size_t reach = MAX(is_small ? 0 : cache.folio, 64 * KIB);
-    cache.mapped_until = offset - offset % reach + reach;
+    size_t folio = offset - offset % reach + 1;
+    if (folio == cache.mapped_folio)
+        return;
+    cache.mapped_folio = folio;
     cache.usage.ru_majflt += cache.is_cold;
     cache.usage.ru_minflt += !cache.is_cold;
 }
@@ -43,10 +57,8 @@ int __wrap_madvise(void *address, size_t length, int advice) {
         cache.advice = advice;
     if (advice != POPULATE_READ || !cache.folio)
         return __real_madvise(address, length, advice);
-    if (!cache.mapping)
-        cache.mapping = (const char *)address - cache.place;
     assert_true(!cache.is_cold || cache.advice == MADV_RANDOM);
-    fault_at((size_t)((const char *)address - cache.mapping));
+    fault_at(offset_of(address));
     errno = cache.populate_error;
     return errno ? -1 : 0;
 }
@@ -59,9 +71,9 @@ int __wrap_getrusage(__rusage_who_t who, struct rusage *usage) {
 ssize_t __wrap_preadv2(int descriptor, const struct iovec *parts, int count, off_t offset, int flags) {
     (void)descriptor, (void)parts, (void)count, (void)flags;
     cache.looks++;
-    cache.place = (size_t)offset;
-    cache.mapping = NULL;
-    cache.mapped_until = 0;
+    cache.mapped_folio = 0;
+    if (cache.is_cold)
+        cache.small_page = (size_t)offset;
     errno = cache.nowait_error;
     return errno ? -1 : 1;
 }
@@ -146,6 +158,19 @@ TEST(a_cold_file_is_read) {
     }
 }
 
+TEST(a_look_at_a_cold_file_does_not_mislead_the_next) {
+    const int answers[][2] = {{EAGAIN, 0}, {EOPNOTSUPP, EOPNOTSUPP}};
+    for (size_t i = 0; i < COUNT_OF(answers); i++) {
+        prepare(17 * MIB, 256 * KIB);
+        cache.is_cold = true;
+        cache.nowait_error = answers[i][0];
+        assert_false(maps_file());
+        cache.is_cold = false;
+        cache.nowait_error = answers[i][1];
+        assert_true(maps_file());
+    }
+}
+
 TEST(a_file_system_that_does_not_tell) {
     prepare(3 * MIB, 2 * MIB);
     cache.nowait_error = EOPNOTSUPP;
@@ -176,7 +201,32 @@ TEST(never_map_holds_for_auto_alone) {
     }
 }
 
-RUN_TESTS(CASE(only_large_folios_are_mapped), CASE(a_small_file_is_read_without_a_look),
-          CASE(most_of_the_range_decides), CASE(files_in_a_row_share_a_look_for_a_while),
-          CASE(a_cold_file_is_read), CASE(a_file_system_that_does_not_tell),
-          CASE(a_kernel_that_refuses_the_look), CASE(never_map_holds_for_auto_alone))
+static const char *source_after_a_long_record(uint64_t start) {
+    splitscan_error error;
+    memset(content.data + MIB, 'x', 3 * MIB);
+    write_file("log", content);
+    assert_false(maps_range(start, content.length - start));
+    splitscan_start_file(reader, "log", start, SPLITSCAN_TO_END, &error);
+    const splitscan_batch *batch;
+    do
+        batch = splitscan_read(reader, &error);
+    while (batch->offset < 5 * MIB);
+    return splitscan_reader_source(reader);
+}
+
+TEST(a_long_record_has_the_rest_of_a_cached_file_mapped) {
+    prepare(6 * MIB, 4 * KIB);
+    assert_string_equal(source_after_a_long_record(0), "mmap");
+    assert_string_equal(source_after_a_long_record(1000), "mmap");
+    assert_string_equal(source_after_a_long_record(MIB + 1), "read"); /* which does not own the record */
+    cache.is_cold = true;
+    cache.nowait_error = EOPNOTSUPP;
+    assert_string_equal(source_after_a_long_record(0), "read");
+}
+
+RUN_TESTS(CASE(a_look_at_a_cold_file_does_not_mislead_the_next),
+          CASE(a_long_record_has_the_rest_of_a_cached_file_mapped), CASE(only_large_folios_are_mapped),
+          CASE(a_small_file_is_read_without_a_look), CASE(most_of_the_range_decides),
+          CASE(files_in_a_row_share_a_look_for_a_while), CASE(a_cold_file_is_read),
+          CASE(a_file_system_that_does_not_tell), CASE(a_kernel_that_refuses_the_look),
+          CASE(never_map_holds_for_auto_alone))

@@ -5,8 +5,8 @@
  *     faults                               2        2        1        1
  *     speed of mapping over read()'s      0.8      1.0      1.3      1.9      (16 MiB of a log, on a Zen 3)
  *
- * A count, unlike a timing, is the same on a busy machine. It also shows a file that is not cached, which
- * faults would read at half the rate of read() and leave in small pages. */
+ * A count, unlike a timing, is the same on a busy machine. A file that is not cached is never worth mapping:
+ * faults read it at half the rate of read(), and leave it in small pages. */
 #include "mapping_cost.h"
 
 #include <errno.h>
@@ -27,7 +27,7 @@
 #define MOST_PLACES 7
 
 bool may_be_cheap_to_map(costly_range *latest, const byte_input *input, int64_t start, int64_t end) {
-    int64_t length = end - start;
+    int64_t length = MAX(end - start, 0);
     if (latest->device == input->at_open.identity.device && length < latest->bytes_left) {
         latest->bytes_left -= length;
         return false;
@@ -46,36 +46,50 @@ static bool map_page(const uint8_t *page) {
     return madvise((void *)page, 1, MADV_POPULATE_READ) == 0;
 }
 
-static bool takes_one_fault(const uint8_t *place) {
+static bool is_page_cached(const byte_input *input, const uint8_t *mapping, int64_t offset) {
+    char byte;
+    ssize_t got = preadv2(input->descriptor, &(struct iovec){&byte, 1}, 1, offset, RWF_NOWAIT);
+    if (got >= 0 || errno == EAGAIN)
+        return got >= 0;
+    /* Overlayfs and FUSE do not tell, but a fault does. With this advice it reads no more than its page. */
+    madvise((void *)mapping, (size_t)input->length, MADV_RANDOM);
+    long major_faults = thread_usage().ru_majflt;
+    bool is_cached = map_page(mapping + offset) && thread_usage().ru_majflt == major_faults;
+    madvise((void *)mapping, (size_t)input->length, MADV_NORMAL);
+    return is_cached;
+}
+
+static int64_t place_before(int64_t offset) {
+    return offset - offset % (2 * FAULT_AROUND);
+}
+
+/* Asking leaves a small page in the cache. So it asks where has_large_folios() does not look, which would
+ * otherwise take that page for typical from then on. */
+bool is_range_cached(const byte_input *input, const uint8_t *mapping, int64_t start, int64_t end) {
+    return is_page_cached(input, mapping, place_before(end - (end - start) / 4));
+}
+
+static bool is_in_large_folio(const uint8_t *place) {
     struct rusage before = thread_usage();
     bool mapped = map_page(place) && map_page(place + FAULT_AROUND);
     struct rusage after = thread_usage();
-    return mapped && after.ru_minflt - before.ru_minflt == 1 && after.ru_majflt == before.ru_majflt;
-}
-
-static bool is_in_large_folio(const byte_input *input, const uint8_t *mapping, int64_t offset) {
-    char byte;
-    if (preadv2(input->descriptor, &(struct iovec){&byte, 1}, 1, offset, RWF_NOWAIT) >= 0)
-        return takes_one_fault(mapping + offset);
-    if (errno == EAGAIN)
-        return false;
-    /* Overlayfs and FUSE do not say what is cached. With this advice a fault reads no more than its page. */
-    madvise((void *)mapping, (size_t)input->length, MADV_RANDOM);
-    bool is_large = takes_one_fault(mapping + offset);
-    madvise((void *)mapping, (size_t)input->length, MADV_NORMAL);
-    return is_large;
+    /* There may be none, if the folio reaches to a page that was asked for before. */
+    return mapped && after.ru_minflt - before.ru_minflt <= 1 && after.ru_majflt == before.ru_majflt;
 }
 
 /* One file may have folios of many sizes, so the majority of an odd number of places decides. */
-bool is_cheap_to_map(costly_range *latest, const byte_input *input, const uint8_t *mapping, int64_t start,
-                     int64_t end) {
+static bool has_large_folios(const uint8_t *mapping, int64_t start, int64_t end) {
     int64_t places = MIN((end - start) / BYTES_PER_PLACE | 1, MOST_PLACES);
     int64_t large = 0;
-    for (int64_t tried = 0; MAX(large, tried - large) <= places / 2; tried++) {
-        int64_t offset = start + (end - start) / (2 * places) * (2 * tried + 1);
-        large += is_in_large_folio(input, mapping, offset - offset % (2 * FAULT_AROUND));
-    }
-    bool is_cheap = large > places / 2;
+    for (int64_t tried = 0; MAX(large, tried - large) <= places / 2; tried++)
+        large +=
+            is_in_large_folio(mapping + place_before(start + (end - start) / (2 * places) * (2 * tried + 1)));
+    return large > places / 2;
+}
+
+bool is_cheap_to_map(costly_range *latest, const byte_input *input, const uint8_t *mapping, int64_t start,
+                     int64_t end) {
+    bool is_cheap = is_range_cached(input, mapping, start, end) && has_large_folios(mapping, start, end);
     *latest = (costly_range){input->at_open.identity.device, is_cheap ? 0 : BYTES_PER_PLACE};
     return is_cheap;
 }

@@ -16,3 +16,6 @@ bool may_be_cheap_to_map(costly_range *latest, const byte_input *input, int64_t 
  * `latest`. */
 bool is_cheap_to_map(costly_range *latest, const byte_input *input, const uint8_t *mapping, int64_t start,
                      int64_t end);
+
+/* Whether the range seems to be cached, in pages of any size. */
+bool is_range_cached(const byte_input *input, const uint8_t *mapping, int64_t start, int64_t end);

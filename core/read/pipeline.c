@@ -8,6 +8,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* read() delivers a record that is longer than its buffer by a second copy, into memory that must first be
+ * cleared. From about this size on, even a mapping of small pages is faster. */
+#define LONG_CARRY ((int64_t)MIB)
+
 static bool create_source(const text_pipeline *pipeline, source_slot *slot, splitscan_error *error) {
     source_settings settings = backend_settings(&pipeline->backend, slot->type);
     if (!slot->stream)
@@ -47,6 +51,7 @@ static void detach_source(text_pipeline *pipeline) {
     if (pipeline->source && pipeline->source->type->detach)
         pipeline->source->type->detach(pipeline->source->stream);
     pipeline->source = NULL;
+    pipeline->may_map_later = false;
 }
 
 void pipeline_disconnect(text_pipeline *pipeline) {
@@ -90,26 +95,31 @@ static bool is_one_read(const text_pipeline *pipeline, const stored_range *range
            (size_t)range->likely_end <= backend_settings(&pipeline->backend, &read_source).buffer;
 }
 
-/* Attaches the mapping source, and says whether that worked and is faster than read(). */
-static bool try_mapping(text_pipeline *pipeline, const stored_range *range) {
-    const byte_input *input = &pipeline->input;
-    int64_t end = MIN(range->likely_end, input->length);
+/* Attaches the mapping source. Returns the start of the mapping, which is its first window, or NULL. */
+static const uint8_t *attach_mapping(text_pipeline *pipeline) {
     splitscan_error ignored;
-    /* After a seek to 0, the first window is the start of the mapping. */
-    return may_be_cheap_to_map(&pipeline->costly, input, range->start, end) &&
-           attach_slot(pipeline, &pipeline->chosen, range->likely_end, &ignored) &&
-           cursor_extend(&pipeline->stored, 0, &ignored) &&
-           is_cheap_to_map(&pipeline->costly, input, pipeline->stored.data, range->start, end);
+    bool is_mapped = attach_slot(pipeline, &pipeline->chosen, pipeline->likely_end, &ignored) &&
+                     cursor_extend(&pipeline->stored, 0, &ignored);
+    return is_mapped ? pipeline->stored.data : NULL;
+}
+
+static bool attach_faster_source(text_pipeline *pipeline, int64_t start, splitscan_error *error) {
+    const byte_input *input = &pipeline->input;
+    int64_t end = MIN(pipeline->likely_end, input->length);
+    const uint8_t *mapping =
+        may_be_cheap_to_map(&pipeline->costly, input, start, end) ? attach_mapping(pipeline) : NULL;
+    bool is_cheap = mapping && is_cheap_to_map(&pipeline->costly, input, mapping, start, end);
+    bool attached = is_cheap || attach_slot(pipeline, &pipeline->plain, pipeline->likely_end, error);
+    pipeline->may_map_later = !is_cheap;
+    return attached;
 }
 
 static bool attach_source(text_pipeline *pipeline, const stored_range *range, splitscan_error *error) {
     source_slot *slot = choose_source(pipeline);
-    bool attached;
-    if (pipeline->backend.automatic && slot == &pipeline->chosen)
-        attached =
-            try_mapping(pipeline, range) || attach_slot(pipeline, &pipeline->plain, range->likely_end, error);
-    else
-        attached = attach_slot(pipeline, slot, range->likely_end, error);
+    pipeline->likely_end = range->likely_end;
+    bool attached = pipeline->backend.automatic && slot == &pipeline->chosen
+                        ? attach_faster_source(pipeline, range->start, error)
+                        : attach_slot(pipeline, slot, range->likely_end, error);
     return attached && (is_one_read(pipeline, range) || watch_for_changes(&pipeline->input, error));
 }
 
@@ -138,6 +148,19 @@ bool pipeline_connect(text_pipeline *pipeline, stored_range range, bool is_known
     if (range.start > 0)
         return connect_later(pipeline, &range, error);
     return attach_source(pipeline, &range, error) && stages_connect(&pipeline->stages, &range, error);
+}
+
+bool pipeline_map_long_record(text_pipeline *pipeline, splitscan_error *error) {
+    byte_cursor *stored = &pipeline->stored;
+    int64_t start = stored->start;
+    int64_t end = stored->end;
+    if (!pipeline->may_map_later || end - start < LONG_CARRY || stored->data != stored->carry.data ||
+        pipeline->stages.count || pipeline->input.length - end < LONG_CARRY)
+        return true;
+    const uint8_t *mapping = attach_mapping(pipeline);
+    bool is_cached = mapping && is_range_cached(&pipeline->input, mapping, end, pipeline->input.length);
+    return (is_cached || attach_slot(pipeline, &pipeline->plain, pipeline->likely_end, error)) &&
+           cursor_seek(stored, start, error) && cursor_need(stored, start, end, error);
 }
 
 bool pipeline_check(text_pipeline *pipeline, bool thorough, splitscan_error *error) {

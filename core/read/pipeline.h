@@ -24,6 +24,8 @@ typedef struct {
     source_slot plain;
     source_slot memory;
     source_slot *source; /* the one in use, or NULL */
+    int64_t likely_end;
+    bool may_map_later; /* "auto" chose read() for speed alone */
     byte_cursor stored;
     stage_list stages;
     bool is_empty; /* the range starts late in a file that cannot be split */
@@ -38,6 +40,10 @@ bool pipeline_connect(text_pipeline *pipeline, stored_range range, bool is_known
                       splitscan_error *error);
 /* Also closes the input. */
 void pipeline_disconnect(text_pipeline *pipeline);
+
+/* Call it while no batch is held. If read() has met a long record in a cached file, "auto" maps the rest. The
+ * view keeps its bytes, at another address. */
+bool pipeline_map_long_record(text_pipeline *pipeline, splitscan_error *error);
 
 /* Fails if bytes that were delivered have gone bad since. Only a `thorough` check may cost a system call. */
 bool pipeline_check(text_pipeline *pipeline, bool thorough, splitscan_error *error);
