@@ -224,7 +224,22 @@ TEST(a_long_record_has_the_rest_of_a_cached_file_mapped) {
     assert_string_equal(source_after_a_long_record(0), "read");
 }
 
-RUN_TESTS(CASE(a_look_at_a_cold_file_does_not_mislead_the_next),
+/* By itself, tmpfs aligns no more than overlayfs does. */
+TEST(a_mapping_starts_at_a_page_table) {
+    prepare(5 * MIB, 0);
+    int descriptor = memfd_create("text", MFD_CLOEXEC);
+    assert_int_equal(write(descriptor, content.data, content.length), content.length);
+    char path[32];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", descriptor);
+    splitscan_error error;
+    options.backend = "mmap";
+    splitscan_reader *mapper = splitscan_open(path, &options, &error);
+    assert_int_equal((uintptr_t)splitscan_read(mapper, &error)->data % (2 * MIB), 0);
+    splitscan_close(mapper);
+    close(descriptor);
+}
+
+RUN_TESTS(CASE(a_mapping_starts_at_a_page_table), CASE(a_look_at_a_cold_file_does_not_mislead_the_next),
           CASE(a_long_record_has_the_rest_of_a_cached_file_mapped), CASE(only_large_folios_are_mapped),
           CASE(a_small_file_is_read_without_a_look), CASE(most_of_the_range_decides),
           CASE(files_in_a_row_share_a_look_for_a_while), CASE(a_cold_file_is_read),

@@ -11,6 +11,7 @@
 #define RELEASE_STEP ((int64_t)(16 * MIB))
 /* So that the record across a step has usually been read by then. */
 #define RELEASE_LAG ((int64_t)MIB)
+#define PAGE_TABLE_SPAN (2 * MIB)
 
 typedef struct {
     byte_stream stream;
@@ -96,12 +97,30 @@ static void detach(byte_stream *stream) {
     self->mapped.memory = NULL;
 }
 
+static uint8_t *map_near(uint8_t *hint, size_t length, int descriptor) {
+    return mmap(hint, length, PROT_READ, MAP_SHARED, descriptor, 0);
+}
+
+/* A fault maps a large folio whole only if it lies within one page table. Most file systems align a mapping
+ * for that. Overlayfs does not, so this finds room for a longer one and asks for an aligned address in it. */
+static void *map_aligned(size_t length, int descriptor) {
+    uint8_t *mapping = map_near(NULL, length, descriptor);
+    if (mapping == MAP_FAILED || (uintptr_t)mapping % PAGE_TABLE_SPAN == 0 || length < 2 * PAGE_TABLE_SPAN)
+        return mapping;
+    munmap(mapping, length);
+    uint8_t *room = map_near(NULL, length + PAGE_TABLE_SPAN, descriptor);
+    if (room == MAP_FAILED)
+        return map_near(NULL, length, descriptor);
+    munmap(room, length + PAGE_TABLE_SPAN);
+    return map_near(room + -(uintptr_t)room % PAGE_TABLE_SPAN, length, descriptor);
+}
+
 static bool map_file(mapped_stream *self, int descriptor, splitscan_error *error) {
     if (!self->guard)
         self->guard = guard_acquire(error);
     if (!self->guard)
         return false;
-    void *mapping = mmap(NULL, (size_t)self->mapped.length, PROT_READ, MAP_SHARED, descriptor, 0);
+    void *mapping = map_aligned((size_t)self->mapped.length, descriptor);
     if (mapping == MAP_FAILED)
         return FAIL_ERRNO(error, errno, "cannot map");
     self->mapped.memory = mapping;
