@@ -1,8 +1,16 @@
 /* Taking windows out of a pipeline, and cutting them into pieces. */
 #include "shared_text.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
+
+/* A thread that is back this soon takes the next piece itself, since waking another would cost more than it
+ * gains. Tuned on a Zen 3 virtual machine. */
+#define QUICK_NANOSECONDS 30000
+/* The most that Linux allows any user by default. With 64 KiB, the two ends would keep waking each other. */
+#define PIPE_SIZE ((int)MIB)
 
 void shared_text_start(shared_text *text, text_pipeline *pipeline, int64_t stored_length) {
     text->pipeline = pipeline;
@@ -11,14 +19,11 @@ void shared_text_start(shared_text *text, text_pipeline *pipeline, int64_t store
     text->has_ended = text->is_decoded = false;
     text->rest_length = 0;
     error_clear(&text->failure);
-    if (pipeline->input.kind == INPUT_STREAM)
-        pipeline->input.must_stop = &pipeline->thread.must_stop;
-}
-
-void shared_text_release(shared_text *text) {
-    work_queue *queue = text->pipeline->thread.member.queue;
-    text->is_held = false;
-    queue_wake_one(queue);
+    if (pipeline->input.kind != INPUT_STREAM)
+        return;
+    pipeline->input.must_stop = &pipeline->thread.must_stop;
+    if (fcntl(pipeline->input.descriptor, F_GETPIPE_SZ) < PIPE_SIZE)
+        fcntl(pipeline->input.descriptor, F_SETPIPE_SZ, PIPE_SIZE);
 }
 
 static text_block *take_ahead(shared_text *text) {
@@ -87,10 +92,20 @@ void shared_text_decode_ahead(shared_text *text) {
     text->last_ahead = block;
 }
 
+static int64_t now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec * 1000000000 + time.tv_nsec;
+}
+
 static void let_go(text_piece *piece, bool has_ended) {
+    work_queue *queue = piece->text->pipeline->thread.member.queue;
     piece->text->has_ended = has_ended;
-    shared_text_release(piece->text);
+    piece->text->is_held = false;
     piece->text = NULL;
+    if (!piece->was_quick)
+        queue_wake_one(queue);
+    piece->let_go_at = now();
 }
 
 static void note_progress(text_piece *piece, shared_text *text) {
@@ -165,7 +180,8 @@ bool piece_start(text_piece *piece, shared_text *text, const record_cutter *cutt
                           .cutter = cutter,
                           .start = text->position,
                           .rest = text->rest,
-                          .rest_length = text->rest_length};
+                          .rest_length = text->rest_length,
+                          .was_quick = piece->was_quick};
     text->rest = unused;
     text->position += (int64_t)text->rest_length;
     return take_window(piece, error);
@@ -174,6 +190,9 @@ bool piece_start(text_piece *piece, shared_text *text, const record_cutter *cutt
 void piece_stop(text_piece *piece) {
     if (piece->text)
         let_go(piece, true);
+    if (piece->let_go_at)
+        piece->was_quick = now() - piece->let_go_at < QUICK_NANOSECONDS;
+    piece->let_go_at = 0;
     block_give_back(piece->block);
     piece->block = NULL;
 }

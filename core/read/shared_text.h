@@ -34,7 +34,6 @@ typedef struct {
 void shared_text_start(shared_text *text, text_pipeline *pipeline, int64_t stored_length);
 /* Decodes one window more, for a later piece. */
 void shared_text_decode_ahead(shared_text *text);
-void shared_text_release(shared_text *text);
 /* Frees what it holds. */
 void shared_text_stop(shared_text *text);
 
@@ -49,6 +48,8 @@ typedef struct {
     text_block *block;
     bool is_block_new;   /* it has not been delivered yet */
     int64_t stored_done; /* its share of the progress */
+    int64_t let_go_at;   /* in nanoseconds; 0 once it has been stopped */
+    bool was_quick;      /* the work on this thread's piece before */
 } text_piece;
 
 /* For the holder, whose hold passes to the piece. */
