@@ -225,6 +225,19 @@ TEST(a_long_record_has_the_rest_of_a_cached_file_mapped) {
 }
 
 /* By itself, tmpfs aligns no more than overlayfs does. */
+TEST(large_parts_read_the_same_when_the_rest_is_mapped) {
+    splitscan_error error;
+    text found = {0};
+    text expected = {0};
+    prepare(24 * MIB, 4 * KIB);
+    shell("split -b 3M --filter='zstd -q -1' log >frames && mv frames log");
+    options.threads = 3;
+    transcribe_reference(content, &options, 0, UINT64_MAX, &expected, true);
+    transcribe_job("log", &options, &found, &error);
+    assert_ok(&error);
+    assert_same_text(&found, &expected, "frames");
+}
+
 TEST(a_mapping_starts_at_a_page_table) {
     prepare(5 * MIB, 0);
     int descriptor = memfd_create("text", MFD_CLOEXEC);
@@ -239,7 +252,8 @@ TEST(a_mapping_starts_at_a_page_table) {
     close(descriptor);
 }
 
-RUN_TESTS(CASE(a_mapping_starts_at_a_page_table), CASE(a_look_at_a_cold_file_does_not_mislead_the_next),
+RUN_TESTS(CASE(large_parts_read_the_same_when_the_rest_is_mapped), CASE(a_mapping_starts_at_a_page_table),
+          CASE(a_look_at_a_cold_file_does_not_mislead_the_next),
           CASE(a_long_record_has_the_rest_of_a_cached_file_mapped), CASE(only_large_folios_are_mapped),
           CASE(a_small_file_is_read_without_a_look), CASE(most_of_the_range_decides),
           CASE(files_in_a_row_share_a_look_for_a_while), CASE(a_cold_file_is_read),

@@ -150,12 +150,12 @@ bool pipeline_connect(text_pipeline *pipeline, stored_range range, bool is_known
     return attach_source(pipeline, &range, error) && stages_connect(&pipeline->stages, &range, error);
 }
 
-bool pipeline_map_long_record(text_pipeline *pipeline, splitscan_error *error) {
+bool pipeline_map_long_carry(text_pipeline *pipeline, splitscan_error *error) {
     byte_cursor *stored = &pipeline->stored;
     int64_t start = stored->start;
     int64_t end = stored->end;
     if (!pipeline->may_map_later || end - start < LONG_CARRY || stored->data != stored->carry.data ||
-        pipeline->stages.count || pipeline->input.length - end < LONG_CARRY)
+        pipeline->input.length - end < LONG_CARRY)
         return true;
     const uint8_t *mapping = attach_mapping(pipeline);
     bool is_cached = mapping && is_range_cached(&pipeline->input, mapping, end, pipeline->input.length);

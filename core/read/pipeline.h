@@ -41,9 +41,9 @@ bool pipeline_connect(text_pipeline *pipeline, stored_range range, bool is_known
 /* Also closes the input. */
 void pipeline_disconnect(text_pipeline *pipeline);
 
-/* Call it while no batch is held. If read() has met a long record in a cached file, "auto" maps the rest. The
- * view keeps its bytes, at another address. */
-bool pipeline_map_long_record(text_pipeline *pipeline, splitscan_error *error);
+/* Call it while no batch is held. If read() has had to copy a long record or large compressed parts of a
+ * cached file, "auto" maps the rest. The view keeps its bytes, at another address. */
+bool pipeline_map_long_carry(text_pipeline *pipeline, splitscan_error *error);
 
 /* Fails if bytes that were delivered have gone bad since. Only a `thorough` check may cost a system call. */
 bool pipeline_check(text_pipeline *pipeline, bool thorough, splitscan_error *error);

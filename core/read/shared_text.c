@@ -70,7 +70,8 @@ static bool take_block(shared_text *text, text_block **block, splitscan_error *e
     bool is_past_view = text->decoded >= cursor->window_start + (int64_t)cursor->window.length;
     if (cursor == &pipeline->stored && is_past_view && !cursor->at_end)
         return read_block(text, block, error);
-    if (!cursor_need(cursor, text->decoded, text->decoded + 1, error))
+    if (!pipeline_map_long_carry(pipeline, error) ||
+        !cursor_need(cursor, text->decoded, text->decoded + 1, error))
         return false;
     return cursor->end == text->decoded || take_view(text, cursor, block, error);
 }
