@@ -341,7 +341,7 @@ const char *splitscan_reader_source(const splitscan_reader *reader);
 /* ---- Parallel jobs ---- */
 
 /* One thread of a job. A job cuts its input into tasks: runs of records in plan order, which may be parts
- * of a split or span several. */
+ * of a split or span several. A compressed file or a pipe is cut into tasks too. */
 typedef struct splitscan_worker {
     void *context; /* the job's */
     void *state;   /* state_size bytes of this thread's own, zero at first */
