@@ -201,7 +201,7 @@ const dataset datasets[] = {
      multi_lf_record},
     {"headers", "HTTP requests: lines with CR LF, records ended by two, about 140 B", DATASET_EXTRA,
      HEADERS_DELIMITER, headers_record},
-    {"many-words", "lines of words, of which about one in seven is new, about 65 B", DATASET_EXTRA, NULL,
+    {"many-words", "lines of words, over a million distinct ones in 64 MiB, about 70 B", DATASET_EXTRA, NULL,
      many_words_record},
     {"only-terminators", "nothing but LF", DATASET_HOSTILE, NULL, only_terminators},
     {"no-terminator", "one record", DATASET_HOSTILE, NULL, no_terminator},
