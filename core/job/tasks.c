@@ -66,7 +66,7 @@ void tasks_destroy(task_list *tasks) {
 
 /* Tasks shrink toward the end, so that the threads finish together. */
 static int64_t task_weight(const task_list *tasks) {
-    if (tasks->threads == 1)
+    if (tasks->threads <= 1)
         return UNBOUNDED;
     return MAX(MIN(tasks->weight_left / (2 * (int64_t)tasks->threads), tasks->largest_task), SMALLEST_TASK);
 }

@@ -181,8 +181,9 @@ static bool is_inside_another(const listed_entry *matches, const char *path) {
 }
 
 static bool move_matches(listed_entry *matches, listed_entry *inputs, splitscan_error *error) {
-    if (matches->children)
-        qsort(matches->children, matches->child_count, sizeof *matches->children, compare_matches);
+    if (!matches->children)
+        return true;
+    qsort(matches->children, matches->child_count, sizeof *matches->children, compare_matches);
     for (size_t i = 0; i < matches->child_count; i++) {
         listed_entry *match = &matches->children[i];
         bool is_repeat = i > 0 && strcmp(match->path, match[-1].path) == 0;
