@@ -58,7 +58,8 @@ int __wrap_madvise(void *address, size_t length, int advice) {
     if (advice != POPULATE_READ || !cache.folio)
         return __real_madvise(address, length, advice);
     assert_true(!cache.is_cold || cache.advice == MADV_RANDOM);
-    fault_at(offset_of(address));
+    for (size_t done = 0; done < length; done += 64 * KIB)
+        fault_at(offset_of(address) + done);
     errno = cache.populate_error;
     return errno ? -1 : 0;
 }

@@ -18,18 +18,23 @@ typedef struct {
     bool ends_with_zeros;
 } content_sample;
 
+static uint64_t mix(uint64_t hash, uint64_t word) {
+    hash = (hash + word) * 0x9e3779b97f4a7c15;
+    return hash ^ (hash >> 32);
+}
+
 static bool take_sample(const byte_input *input, content_sample *sample, splitscan_error *error) {
-    uint8_t bytes[2 * SAMPLE_SIZE];
+    uint64_t first[SAMPLE_SIZE / 8] = {0};
+    uint64_t last[SAMPLE_SIZE / 8] = {0};
     size_t size = (size_t)MIN(SAMPLE_SIZE, input->length);
-    if (!input_peek(input, 0, bytes, size, error) ||
-        !input_peek(input, input->length - (int64_t)size, bytes + size, size, error))
+    if (!input_peek(input, 0, (uint8_t *)first, size, error) ||
+        !input_peek(input, input->length - (int64_t)size, (uint8_t *)last, size, error))
         return false;
     uint64_t hash = 0;
-    uint8_t last_bits = 0;
-    for (size_t i = 0; i < size; i++) {
-        hash = (hash + bytes[i] + 256U * bytes[size + i]) * 0x9e3779b97f4a7c15;
-        hash ^= hash >> 32;
-        last_bits |= bytes[size + i];
+    uint64_t last_bits = 0;
+    for (size_t i = 0; i < COUNT_OF(first); i++) {
+        hash = mix(mix(hash, first[i]), last[i]);
+        last_bits |= last[i];
     }
     *sample = (content_sample){hash | 1, last_bits == 0};
     return true;

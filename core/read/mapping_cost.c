@@ -1,5 +1,5 @@
 /* A page fault maps the 64 KiB around it, or a whole folio if that is larger. A mapping beats read() only in
- * the second case. So this asks for two pages that lie 64 KiB apart, and counts the faults that it takes:
+ * the second case. So this asks for 64 KiB and one page more, and counts the faults that it takes:
  *
  *     pages or folios of                 4 KiB   64 KiB   128 KiB   2 MiB
  *     faults                               2        2        1        1
@@ -42,8 +42,8 @@ static struct rusage thread_usage(void) {
 }
 
 /* Unlike a load, this cannot raise SIGBUS. */
-static bool map_page(const uint8_t *page) {
-    return madvise((void *)page, 1, MADV_POPULATE_READ) == 0;
+static bool map_pages(const uint8_t *start, size_t length) {
+    return madvise((void *)start, length, MADV_POPULATE_READ) == 0;
 }
 
 static bool is_page_cached(const byte_input *input, const uint8_t *mapping, int64_t offset) {
@@ -54,7 +54,7 @@ static bool is_page_cached(const byte_input *input, const uint8_t *mapping, int6
     /* Overlayfs and FUSE do not tell, but a fault does. With this advice it reads no more than its page. */
     madvise((void *)mapping, (size_t)input->length, MADV_RANDOM);
     long major_faults = thread_usage().ru_majflt;
-    bool is_cached = map_page(mapping + offset) && thread_usage().ru_majflt == major_faults;
+    bool is_cached = map_pages(mapping + offset, 1) && thread_usage().ru_majflt == major_faults;
     madvise((void *)mapping, (size_t)input->length, MADV_NORMAL);
     return is_cached;
 }
@@ -71,7 +71,7 @@ bool is_range_cached(const byte_input *input, const uint8_t *mapping, int64_t st
 
 static bool is_in_large_folio(const uint8_t *place) {
     struct rusage before = thread_usage();
-    bool mapped = map_page(place) && map_page(place + FAULT_AROUND);
+    bool mapped = map_pages(place, FAULT_AROUND + 1);
     struct rusage after = thread_usage();
     /* There may be none, if the folio reaches to a page that was asked for before. */
     return mapped && after.ru_minflt - before.ru_minflt <= 1 && after.ru_majflt == before.ru_majflt;
