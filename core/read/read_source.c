@@ -31,7 +31,7 @@ static bool seek(byte_stream *stream, int64_t *position, splitscan_error *error)
 }
 
 static void destroy(byte_stream *stream) {
-    free(((read_stream *)stream)->buffer);
+    free_pages(((read_stream *)stream)->buffer);
     free(stream);
 }
 

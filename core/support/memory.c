@@ -11,14 +11,25 @@ void *allocate(size_t count, size_t size, splitscan_error *error) {
     return memory;
 }
 
+/* What aligned_alloc() frees is smaller than what it asks for. So glibc never learns to keep such a block,
+ * and each new reader would fault its buffer in afresh. The address from malloc() is stored before the pages.
+ */
 void *allocate_pages(size_t size, splitscan_error *error) {
-    void *memory = aligned_alloc(PAGE_ALIGNMENT, roundup(size, PAGE_ALIGNMENT));
-    if (!memory)
+    uint8_t *area = malloc(size + PAGE_ALIGNMENT);
+    if (!area) {
         (void)FAIL_MEMORY(error);
-    return memory;
+        return NULL;
+    }
+    void **pages = (void **)(area + PAGE_ALIGNMENT - (uintptr_t)area % PAGE_ALIGNMENT);
+    pages[-1] = area;
+    return pages;
 }
 
-/* A fresh mapping, since malloc() may hand back memory that already has small pages. */
+void free_pages(void *memory) {
+    if (memory)
+        free(((void **)memory)[-1]);
+}
+
 void *allocate_huge_pages(size_t size, splitscan_error *error) {
     size = roundup(size, HUGE_PAGE);
     uint8_t *area = mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

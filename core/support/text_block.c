@@ -11,7 +11,7 @@ static void free_block(text_block *block) {
     if (block && block->memory.capacity >= HUGE_PAGE)
         free_huge_pages(block->memory.data, block->memory.capacity);
     else if (block)
-        free(block->memory.data);
+        free_pages(block->memory.data);
     free(block);
 }
 

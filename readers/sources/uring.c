@@ -180,7 +180,7 @@ static void destroy(byte_stream *stream) {
     if (!self->in_flight && self->direct)
         free_huge_pages(self->buffers, self->buffer_size * self->depth);
     else if (!self->in_flight)
-        free(self->buffers);
+        free_pages(self->buffers);
     free(self);
 }
 
