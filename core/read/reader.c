@@ -389,7 +389,7 @@ static bool advance(splitscan_reader *reader, splitscan_error *error) {
     if (cutter->end == UNBOUNDED)
         cutter->end = stages_locate(&reader->pipeline.stages, reader->end);
     cutter->batch.count = 0;
-    if (!pipeline_map_long_carry(&reader->pipeline, error))
+    if (reader->pipeline.may_map_later && !pipeline_map_long_carry(&reader->pipeline, error))
         return false;
     step_outcome outcome = reader->pipeline.is_empty ? STEP_AT_END : cutter->format->step(cutter, error);
     if (outcome == STEP_AT_END)
