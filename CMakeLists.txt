@@ -25,6 +25,8 @@ include(GNUInstallDirs)
 
 add_library(splitscan_settings INTERFACE)
 target_compile_definitions(splitscan_settings INTERFACE _GNU_SOURCE)
+# Otherwise speed moves by a few percent with any change that shifts the code, and `gate` reports that.
+target_compile_options(splitscan_settings INTERFACE -falign-functions=64 -falign-loops=32)
 target_compile_options(splitscan_settings INTERFACE
   -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wno-format-nonliteral -Wvla
   $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes -Wstrict-prototypes>
