@@ -44,7 +44,7 @@ need_packages() {
 
 need_library_packages() {
     need_packages gcc libc6-dev make cmake liburing-dev libisal-dev libbz2-dev libzstd-dev libsnappy-dev liblz4-dev \
-        liblzma-dev libxxhash-dev "$@"
+        liblzma-dev libxxhash-dev libpcre2-dev "$@"
 }
 
 need_program_packages() {
@@ -54,7 +54,7 @@ need_program_packages() {
         hyperscan=libvectorscan-dev
     fi
     need_library_packages g++ pkg-config libjansson-dev libbenchmark-dev "$hyperscan" bzip2 mawk \
-        isal tabix zstd lbzip2 "$@"
+        isal tabix zstd lbzip2 libcsv-dev ripgrep "$@"
 }
 
 need_test_packages() {

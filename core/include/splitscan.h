@@ -120,7 +120,21 @@ typedef struct splitscan_options {
      * it has the earliest task. 0: 128 MiB, or 8 MiB for each thread if that is more. */
     uint64_t memory_budget;
 
-    uint64_t reserved[12]; /* zero: room for later options */
+    /* Records other than lines. Give at most one of delimiter, record_start, record_length and csv. */
+    const char *record_start;   /* NULL. A record begins at each line that this PCRE2 pattern matches */
+    uint64_t record_length;     /* 0: off. Records of this many bytes each, with no terminators */
+    bool csv;                   /* false. A line end inside a quoted field ends no record */
+    char separator;             /* 0: comma, semicolon, tab and | all come before a field */
+    char quote;                 /* 0: the double quote */
+    char escape;                /* 0: none. Inside quotes, it makes the next byte data */
+    bool header;                /* false. The first record after `skip` is the file's header, and no record */
+    uint64_t max_quoted_length; /* 0: 16 MiB. A longer quoted field is an error */
+    uint64_t skip;              /* 0. Leaves out this many records at the start of each file */
+
+    /* More on planning */
+    uint64_t lines_per_split; /* 0: off. Reads the files, and cuts them as NLineInputFormat does */
+
+    uint64_t reserved[6]; /* zero: room for later options */
 } splitscan_options;
 
 splitscan_options splitscan_default_options(void);
@@ -338,6 +352,10 @@ const char *splitscan_reader_decoding(const splitscan_reader *reader);
  * splitscan_source_name(), or "memory". Valid likewise. */
 const char *splitscan_reader_source(const splitscan_reader *reader);
 
+/* With the option `header`: that of the file being read, whichever split of it the reader is on. NULL if the
+ * file has none. Valid from a start to the first batch, and then as long as the latest batch. */
+const splitscan_record *splitscan_reader_header(const splitscan_reader *reader);
+
 /* ---- Parallel jobs ---- */
 
 /* One thread of a job. A job cuts its input into tasks: runs of records in plan order, which may be parts
@@ -368,8 +386,11 @@ typedef struct splitscan_job {
      * on several threads at once. Returning true goes on with the next file, and the job can end with
      * SPLITSCAN_OK. */
     bool (*on_failure)(splitscan_worker *worker, const splitscan_error *error);
+    /* With the option `header`: runs before a task's first batch from each file that has a header, also if
+     * no batch follows. So it may run several times for one file. */
+    bool (*on_header)(splitscan_worker *worker, const char *path, const splitscan_record *header);
 
-    uint64_t reserved[7]; /* zero: room for later fields */
+    uint64_t reserved[6]; /* zero: room for later fields */
 } splitscan_job;
 
 /* Runs the job over the plan's records on options->threads threads, the caller's among them, or on as many as

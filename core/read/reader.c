@@ -44,6 +44,8 @@ struct splitscan_reader {
     bool has_delivered;          /* records of the file being read */
     splitscan_progress progress; /* without the range being read */
 
+    splitscan_record header;
+
     splitscan_error failure;
 };
 
@@ -440,4 +442,8 @@ const char *splitscan_reader_decoding(const splitscan_reader *reader) {
 
 const char *splitscan_reader_source(const splitscan_reader *reader) {
     return reader->pipeline.source ? reader->pipeline.source->name : NULL;
+}
+
+const splitscan_record *splitscan_reader_header(const splitscan_reader *reader) {
+    return reader->header.data ? &reader->header : NULL;
 }
