@@ -1,4 +1,5 @@
-add_library(splitscan_datasets STATIC ../datasets/datasets.c ../datasets/text_maker.c)
+add_library(splitscan_datasets STATIC
+  ../datasets/csv_rows.c ../datasets/datasets.c ../datasets/java_log.c ../datasets/text_maker.c)
 target_include_directories(splitscan_datasets PUBLIC ../datasets)
 target_link_libraries(splitscan_datasets PRIVATE splitscan_settings)
 

@@ -1,4 +1,6 @@
 /* The generator of each dataset, and their table. */
+#include "csv_rows.h"
+#include "java_log.h"
 #include "text_maker.h"
 
 #define MULTI_DELIMITER "|+|"
@@ -6,6 +8,8 @@
 #define HEADERS_DELIMITER "\r\n\r\n"
 #define TAG_DELIMITER "</record>\n"
 #define NEAR_MISS_DELIMITER "=====end of record====="
+#define DATE_PATTERN "\\d{4}-\\d\\d-\\d\\d "
+#define FIXED_LENGTH 100
 
 static void short_record(text_maker *maker) {
     put_name(maker);
@@ -164,6 +168,16 @@ static void tagged_record(text_maker *maker) {
     put(maker, "</remark>\n" TAG_DELIMITER);
 }
 
+static void fixed_record(text_maker *maker) {
+    char *end = maker->out + FIXED_LENGTH;
+    put_number(maker, maker->records + 1, 12);
+    put_timestamp(maker);
+    put_number(maker, prng_skewed(&maker->random, 20), 10);
+    put_words(maker, below(maker, 40));
+    while (maker->out < end)
+        *maker->out++ = ' ';
+}
+
 static void only_terminators(text_maker *maker) {
     put(maker, "\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n");
 }
@@ -185,29 +199,50 @@ static void overlapping_run(text_maker *maker) {
 }
 
 const dataset datasets[] = {
-    {"short", "name;number, about 15 B", DATASET_STANDARD, NULL, short_record},
-    {"csv-crlf", "orders with CR LF, about 75 B", DATASET_STANDARD, NULL, csv_record},
-    {"log", "an application's log, about 130 B", DATASET_STANDARD, NULL, log_record},
-    {"long", "JSON documents, about 4 KB", DATASET_STANDARD, NULL, long_record},
+    {"short", "name;number, about 15 B", DATASET_STANDARD, .add_record = short_record},
+    {"csv-crlf", "orders with CR LF, about 75 B", DATASET_STANDARD, .add_record = csv_record},
+    {"log", "an application's log, about 130 B", DATASET_STANDARD, .add_record = log_record},
+    {"long", "JSON documents, about 4 KB", DATASET_STANDARD, .add_record = long_record},
     {"multi", "fields between |, records ended by |+|, about 130 B", DATASET_STANDARD, MULTI_DELIMITER,
-     multi_record},
-    {"jsonl", "JSON events, about 260 B", DATASET_EXTRA, NULL, jsonl_record},
-    {"cjk", "Chinese characters in UTF-8, about 120 B", DATASET_EXTRA, NULL, cjk_record},
-    {"mixed", "LF, CR and CR LF, in bursts of short and long records", DATASET_EXTRA, NULL, mixed_record},
-    {"prose", "wrapped paragraphs of Zipf-distributed words, about 55 B", DATASET_EXTRA, NULL, prose_record},
-    {"numbers", "one number a line, about 5 B", DATASET_EXTRA, NULL, number_record},
-    {"tagged", "XML ended by </record> and LF, about 140 B", DATASET_EXTRA, TAG_DELIMITER, tagged_record},
+     .add_record = multi_record},
+    {"jsonl", "JSON events, about 260 B", DATASET_EXTRA, .add_record = jsonl_record},
+    {"cjk", "Chinese characters in UTF-8, about 120 B", DATASET_EXTRA, .add_record = cjk_record},
+    {"mixed", "LF, CR and CR LF, in bursts of short and long records", DATASET_EXTRA,
+     .add_record = mixed_record},
+    {"prose", "wrapped paragraphs of Zipf-distributed words, about 55 B", DATASET_EXTRA,
+     .add_record = prose_record},
+    {"numbers", "one number a line, about 5 B", DATASET_EXTRA, .add_record = number_record},
+    {"tagged", "XML ended by </record> and LF, about 140 B", DATASET_EXTRA, TAG_DELIMITER,
+     .add_record = tagged_record},
     {"multi-lf", "as multi, with records ended by |+| and LF", DATASET_EXTRA, MULTI_LF_DELIMITER,
-     multi_lf_record},
+     .add_record = multi_lf_record},
     {"headers", "HTTP requests: lines with CR LF, records ended by two, about 140 B", DATASET_EXTRA,
-     HEADERS_DELIMITER, headers_record},
+     HEADERS_DELIMITER, .add_record = headers_record},
     {"many-words", "lines of words, over a million distinct ones in 64 MiB, about 70 B", DATASET_EXTRA, NULL,
-     many_words_record},
-    {"only-terminators", "nothing but LF", DATASET_HOSTILE, NULL, only_terminators},
-    {"no-terminator", "one record", DATASET_HOSTILE, NULL, no_terminator},
+     .add_record = many_words_record},
+    {"csv-quoted", "--csv: reviews, with a line end in a tenth of the rows, about 155 B", DATASET_EXTRA,
+     .add_record = quoted_row, .add_last_record = last_row, .csv = true},
+    {"csv-excel", "--csv: the same with CR LF after rows, and LF inside fields", DATASET_EXTRA,
+     .add_record = excel_row, .add_last_record = last_excel_row, .csv = true},
+    {"csv-stray", "--csv: as csv-quoted, with a quote inside an unquoted field in a row in 50", DATASET_EXTRA,
+     .add_record = stray_quote_row, .add_last_record = last_row, .csv = true},
+    {"java-log", "--record-start '" DATE_PATTERN "': events, one in 32 with a stack trace, about 240 B",
+     DATASET_EXTRA, .add_record = java_event, .record_start = DATE_PATTERN},
+    {"fixed", "--record-length 100: padded fields, with no terminator", DATASET_EXTRA,
+     .add_record = fixed_record, .record_length = FIXED_LENGTH},
+    {"only-terminators", "nothing but LF", DATASET_HOSTILE, .add_record = only_terminators},
+    {"no-terminator", "one record", DATASET_HOSTILE, .add_record = no_terminator},
     {"near-misses", "copies of a 23-byte delimiter, nearly all with one byte wrong", DATASET_HOSTILE,
-     NEAR_MISS_DELIMITER, near_miss},
-    {"overlaps", "nothing but |, with the delimiter ||", DATASET_HOSTILE, "||", overlapping_run},
+     NEAR_MISS_DELIMITER, .add_record = near_miss},
+    {"overlaps", "nothing but |, with the delimiter ||", DATASET_HOSTILE, "||",
+     .add_record = overlapping_run},
+    {"csv-only-quotes",
+     "--csv: nothing but quotes and LF, so that no byte tells whether it is inside a field", DATASET_HOSTILE,
+     .add_record = row_of_quotes, .add_last_record = empty_rows, .csv = true},
+    {"csv-no-quotes", "--csv: the text of csv-crlf, which has no quote", DATASET_HOSTILE,
+     .add_record = csv_record, .csv = true},
+    {"log-no-match", "--record-start as for java-log: the text of log, whose every line just fails to match",
+     DATASET_HOSTILE, .add_record = log_record, .record_start = DATE_PATTERN},
     {0},
 };
 

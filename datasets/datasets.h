@@ -22,6 +22,12 @@ typedef struct {
     dataset_kind kind;
     const char *delimiter; /* NULL: the default terminators */
     void (*add_record)(text_maker *maker);
+    /* NULL where a record may be cut short. Adds a whole one of exactly this length. */
+    void (*add_last_record)(text_maker *maker, size_t length);
+    /* These are the library's options of the same names. */
+    bool csv;
+    const char *record_start;
+    uint64_t record_length;
 } dataset;
 
 /* Ends with a row without a name. */
@@ -29,7 +35,10 @@ extern const dataset datasets[];
 
 const dataset *dataset_find(const char *name);
 
-/* Passes exactly `size` bytes to `write`, in large pieces, so the last record may be cut short. False if
- * `write` returns false or memory runs out. */
+/* `size`, except that records of a fixed length round it up to whole ones. */
+uint64_t dataset_size(const dataset *data, uint64_t size);
+
+/* Passes dataset_size() bytes to `write`, in large pieces. False if `write` returns false or memory runs out.
+ */
 bool dataset_generate(const dataset *data, uint64_t size, uint64_t seed,
                       bool (*write)(void *context, const char *bytes, size_t length), void *context);

@@ -27,16 +27,20 @@ void put_number(text_maker *maker, uint64_t number, int width) {
     maker->out += digits;
 }
 
-void put_timestamp(text_maker *maker) {
+void put_date_and_time(text_maker *maker, const char *between) {
     uint64_t seconds = maker->records / 40;
     put(maker, "2026-03-");
     put_number(maker, 1 + seconds / 86400 % 28, 2);
-    put(maker, "T");
+    put(maker, between);
     put_number(maker, seconds / 3600 % 24, 2);
     put(maker, ":");
     put_number(maker, seconds / 60 % 60, 2);
     put(maker, ":");
     put_number(maker, seconds % 60, 2);
+}
+
+void put_timestamp(text_maker *maker) {
+    put_date_and_time(maker, "T");
     put(maker, "Z");
 }
 
@@ -66,6 +70,21 @@ static void make_vocabulary(text_maker *maker) {
     }
 }
 
+uint64_t dataset_size(const dataset *data, uint64_t size) {
+    uint64_t unit = data->record_length ? data->record_length : 1;
+    return (size + unit - 1) / unit * unit;
+}
+
+/* `left` is the bytes up to the end of the dataset. */
+static void add_record(const dataset *data, text_maker *maker, uint64_t left) {
+    char *start = maker->out;
+    data->add_record(maker);
+    if (data->add_last_record && (uint64_t)(maker->out - start) + SHORTEST_LAST_RECORD > left) {
+        maker->out = start;
+        data->add_last_record(maker, left);
+    }
+}
+
 bool dataset_generate(const dataset *data, uint64_t size, uint64_t seed,
                       bool (*write)(void *context, const char *bytes, size_t length), void *context) {
     text_maker *maker = calloc(1, sizeof *maker);
@@ -76,10 +95,10 @@ bool dataset_generate(const dataset *data, uint64_t size, uint64_t seed,
         maker->random.state = seed;
         make_vocabulary(maker);
     }
-    while (fine && size) {
+    for (size = dataset_size(data, size); fine && size;) {
         size_t length = size < PIECE_SIZE ? size : PIECE_SIZE;
         for (; maker->out < piece + length; maker->records++)
-            data->add_record(maker);
+            add_record(data, maker, size - (size_t)(maker->out - piece));
         fine = write(context, piece, length);
         size -= length;
         maker->out -= length;

@@ -8,6 +8,8 @@
 
 /* No record is longer than this. */
 #define LONGEST_RECORD ((size_t)1 << 20)
+/* The least room that add_last_record() gets, unless the whole dataset is shorter. */
+#define SHORTEST_LAST_RECORD 32
 #define VOCABULARY_BITS 16
 
 typedef struct {
@@ -47,6 +49,7 @@ void put_name(text_maker *maker);
 void put_words(text_maker *maker, size_t length);
 /* With leading zeros up to `width` digits. */
 void put_number(text_maker *maker, uint64_t number, int width);
+void put_date_and_time(text_maker *maker, const char *between);
 void put_timestamp(text_maker *maker);
 /* One of the choices, the earlier ones more often. */
 #define PUT_ONE_OF(maker, ...)                                                                               \

@@ -8,7 +8,8 @@ if(SPLITSCAN_EMULATE_AVX512)
   target_include_directories(splitscan_plugins PRIVATE .)
 endif()
 
-add_library(splitscan_test_support STATIC support.c ../datasets/datasets.c ../datasets/text_maker.c)
+add_library(splitscan_test_support STATIC support.c
+  ../datasets/csv_rows.c ../datasets/datasets.c ../datasets/java_log.c ../datasets/text_maker.c)
 target_include_directories(splitscan_test_support PUBLIC . ../datasets)
 target_link_libraries(splitscan_test_support PUBLIC splitscan_settings splitscan_static splitscan_reference PkgConfig::CMOCKA)
 

@@ -35,7 +35,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
 int gen_command(int argc, char **argv) {
     struct argp_option options[64] = {
         {"output", 'o', "FILE", .doc = "Where to write it; - for standard output"},
-        {"size", OPTION_SIZE, "SIZE", .doc = "Exactly this many bytes (default: 64M)"},
+        {"size", OPTION_SIZE, "SIZE",
+         .doc = "Exactly this many bytes, or whole records of fixed (default: 64M)"},
         {"seed", OPTION_SEED, "N", .doc = "Default: 1"},
         {.doc = "Datasets:", .group = 1},
     };

@@ -100,7 +100,7 @@ static char *plain_data_file(const char *folder, const dataset *data, uint64_t s
     char *path = format_text("%s/%s-%s-v%d.txt", folder, data->name, size_text, DATASETS_VERSION);
     free(size_text);
     struct stat status;
-    if (stat(path, &status) != 0 || (uint64_t)status.st_size != size)
+    if (stat(path, &status) != 0 || (uint64_t)status.st_size != dataset_size(data, size))
         write_dataset(path, data, size, DEFAULT_SEED);
     return path;
 }

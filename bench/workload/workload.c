@@ -69,6 +69,9 @@ workload *workload_new(char *name, const splitscan_options *options, splitscan_p
 workload *workload_of_dataset(char *name, const dataset *data, char *path, splitscan_options options) {
     options.delimiter = data->delimiter;
     options.delimiter_length = data->delimiter ? strlen(data->delimiter) : 0;
+    options.csv = data->csv;
+    options.record_start = data->record_start;
+    options.record_length = data->record_length;
     options.recursive = true;
     splitscan_error error;
     splitscan_plan *plan = splitscan_plan_paths((const char *[]){path}, 1, &options, &error);
