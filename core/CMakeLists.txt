@@ -12,5 +12,5 @@ target_include_directories(splitscan_core PUBLIC . include)
 target_link_libraries(splitscan_core PUBLIC splitscan_settings)
 
 add_library(splitscan_reference STATIC EXCLUDE_FROM_ALL reference/reference.c)
-target_include_directories(splitscan_reference PUBLIC reference)
-target_link_libraries(splitscan_reference PRIVATE splitscan_settings)
+target_include_directories(splitscan_reference PUBLIC reference include)
+target_link_libraries(splitscan_reference PRIVATE splitscan_settings pcre2-8)

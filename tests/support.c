@@ -176,12 +176,7 @@ splitscan_status transcribe(splitscan_reader *reader, text *transcript, bool wit
 
 uint64_t transcribe_reference(text content, const splitscan_options *options, uint64_t start, uint64_t length,
                               text *transcript, bool with_keys) {
-    reference_reader reference = {content.data,
-                                  content.length,
-                                  options->delimiter,
-                                  options->delimiter_length,
-                                  options->max_line_length,
-                                  0};
+    reference_reader reference = reference_open(content.data, content.length, options);
     uint64_t skipped = 0;
     append(transcript, "", 0);
     for (reference_record record; reference_next(&reference, &record);) {
@@ -191,6 +186,7 @@ uint64_t transcribe_reference(text content, const splitscan_options *options, ui
         if (!record.skipped)
             note_record(transcript, (splitscan_record){record.value, record.length, record.key}, with_keys);
     }
+    reference_close(&reference);
     return skipped;
 }
 

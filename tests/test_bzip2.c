@@ -95,8 +95,7 @@ static void check_ownership(const bzip2_file *file, text content, const splitsca
         splitscan_start_file(reader, "f.bz2", cut, SPLITSCAN_TO_END, &error);
         transcribe(reader, &found, true, &error);
         assert_ok(&error);
-        reference_reader reference = {
-            content.data, content.length, options->delimiter, options->delimiter_length, 0, 0};
+        reference_reader reference = reference_open(content.data, content.length, options);
         for (reference_record record; reference_next(&reference, &record);)
             if (record.deciding_byte >= (int64_t)start)
                 note_record(&expected, (splitscan_record){record.value, record.length, record.key - start},

@@ -39,8 +39,7 @@ static void check_records(char *const *field) {
         splitscan_start_memory(reader, content.data, content.length, range.start, range.length, &error);
         assert_reads_range(reader, content, &options, range.start, range.length);
         append(&ours, "/", split > 0);
-        reference_reader reference = {content.data,     content.length,          delimiter.data,
-                                      delimiter.length, options.max_line_length, 0};
+        reference_reader reference = reference_open(content.data, content.length, &options);
         for (reference_record record; reference_next(&reference, &record);)
             if (!record.skipped && reference_owns(&record, range.start, range.length))
                 note_in_hex(&ours, (splitscan_record){record.value, record.length, record.key}, with_keys);
