@@ -76,17 +76,27 @@ build() {
     grep 'LEFT OUT' <<<"$output" >&2 || true
 }
 
-# need_conda PACKAGE=VERSION installs it from conda-forge, without its dependencies, and prints where.
-need_conda() {
-    local prefix=$cache/${1/=/-}
+# install_conda FOLDER HINT ARGUMENT... installs from conda-forge into a folder of the cache, and prints where.
+install_conda() {
+    local prefix=$cache/$1
     if [[ ! -e $prefix/.complete ]]; then
         command -v micromamba >/dev/null || give_up "installing $1 needs micromamba${2:+; $2}"
         say "Installing $1 from conda-forge into $prefix"
         rm -rf "$prefix"
-        micromamba create -q -y -p "$prefix" -c conda-forge --no-deps "$1" >&2 || give_up "$1 did not install"
+        micromamba create -q -y -p "$prefix" -c conda-forge "${@:3}" >&2 || give_up "$1 did not install"
         touch "$prefix/.complete"
     fi
     echo "$prefix"
+}
+
+# need_conda PACKAGE=VERSION [HINT] installs it without its dependencies, and prints where.
+need_conda() { install_conda "${1/=/-}" "${2:-}" --no-deps "$1"; }
+
+# Installs a Python with pyarrow, Polars, DuckDB and the tools that build and test the module, and prints where.
+need_python() {
+    local packages=(python=3.11 pip scikit-build-core=1.1.1 pytest=9.1.1 mypy=2.3.0 pyarrow=25.0.0 polars=1.44.2
+        python-duckdb=1.5.1)
+    install_conda "python-$(cksum <<<"${packages[*]}" | cut -d ' ' -f 1)" "" "${packages[@]}"
 }
 
 need_spark() {
