@@ -21,6 +21,21 @@ test_cat_fields() {
     same "$(printf 'a;b;c;' | splitscan cat -d ';' -)" $'a\nb\nc'
 }
 
+test_keys_and_values() {
+    printf 'a\tb\tc\nalone\n\tv\nk=\0=\n' >a
+    shown() { splitscan cat "$@" a | tr '\0\t\n' '0 ,'; }
+    same "$(shown --keys)" 'a,alone,,k=0=,'
+    same "$(shown --values)" 'b c,,v,,'
+    same "$(shown --key-value --hex)" '61 620963,616c6f6e65 , 76,6b3d003d ,'
+    same "$(shown --values --key-separator '\0' --with-offset)" '0 ,6 ,12 ,15 =,'
+    same "$(shown -D mapreduce.input.keyvaluelinerecordreader.key.value.separator==)" 'a b c ,alone , v ,k 0=,'
+    same "$(printf 'a\\b' | splitscan cat --keys --key-separator "\\" -)" a
+    for bad in '' ab '\q' '\tx' é; do
+        refuses 2 'must be one byte' splitscan cat --key-separator "$bad" a
+    done
+    refuses 2 '--quote: the byte cannot be NUL' splitscan cat --csv --quote '\0' a
+}
+
 test_count() {
     printf 'ab\nlonglong\nx\n' >a
     same "$(splitscan count a a)" 6

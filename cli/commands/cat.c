@@ -1,6 +1,7 @@
 /* splitscan cat. Each worker formats its records into a buffer of its own, and writes it when its turn has
  * come. */
 #include "commands.h"
+#include "common/arguments.h"
 #include "common/messages.h"
 #include "job_request.h"
 
@@ -16,8 +17,18 @@
 /* Once it is a worker's turn, it writes while the bytes are still in its cache. */
 #define WRITE_SIZE (128 * KIB)
 
+/* The bits say which parts of a record are printed, once it is cut at the key separator. */
+typedef enum {
+    PRINT_RECORD,
+    PRINT_KEY,
+    PRINT_VALUE,
+    PRINT_KEY_AND_VALUE
+} printed_part;
+
 typedef struct {
     job_request job;
+    printed_part part;
+    char key_separator;
     char terminator;
     bool with_split;
     bool with_path;
@@ -109,6 +120,18 @@ static bool put_number(splitscan_worker *worker, uint64_t number) {
     return true;
 }
 
+static inline bool put_record(splitscan_worker *worker, splitscan_record record) {
+    const cat_request *request = worker->context;
+    if (request->part != PRINT_RECORD) {
+        splitscan_pair pair = splitscan_key_value(record, request->key_separator);
+        if (request->part == PRINT_KEY_AND_VALUE &&
+            !put(worker, pair.key.data, pair.key.length, request->hex, '\t'))
+            return false;
+        record = request->part == PRINT_KEY ? pair.key : pair.value;
+    }
+    return put(worker, record.data, record.length, request->hex, request->terminator);
+}
+
 static bool put_each(splitscan_worker *worker, const splitscan_batch *batch) {
     const cat_request *request = worker->context;
     size_t path_length = strlen(batch->path);
@@ -116,8 +139,7 @@ static bool put_each(splitscan_worker *worker, const splitscan_batch *batch) {
         splitscan_record record = splitscan_batch_record(batch, i);
         if ((request->with_split && !put_number(worker, batch->split)) ||
             (request->with_path && !put(worker, batch->path, path_length, false, '\t')) ||
-            (request->with_offset && !put_number(worker, record.offset)) ||
-            !put(worker, record.data, record.length, request->hex, request->terminator))
+            (request->with_offset && !put_number(worker, record.offset)) || !put_record(worker, record))
             return false;
     }
     return true;
@@ -147,7 +169,8 @@ static bool print_batch(splitscan_worker *worker, const splitscan_batch *batch) 
         out->confirmed = out->used;
     out->path = batch->path;
     size_t span = batch->ends[batch->count - 1] - batch->starts[0];
-    bool plain = !request->with_split && !request->with_path && !request->with_offset && !request->hex;
+    bool plain = !request->with_split && !request->with_path && !request->with_offset && !request->hex &&
+                 request->part == PRINT_RECORD;
     bool adjacent = batch->trim == 1 && batch->ends == batch->starts + 1 && span <= BUFFER_SIZE;
     if (!(plain && adjacent ? put_adjacent(worker, batch, span) : put_each(worker, batch)))
         return false;
@@ -168,11 +191,20 @@ enum {
     OPTION_WITH_SPLIT = 0x100,
     OPTION_WITH_PATH,
     OPTION_WITH_OFFSET,
-    OPTION_HEX
+    OPTION_HEX,
+    OPTION_KEYS,
+    OPTION_VALUES,
+    OPTION_KEY_VALUE,
+    OPTION_KEY_SEPARATOR
 };
 
+static void take_key_separator(cat_request *request) {
+    request->key_separator = parse_byte("--key-separator", request->job.inputs.key_separator);
+    if (request->part == PRINT_RECORD)
+        request->part = PRINT_KEY_AND_VALUE;
+}
+
 static error_t parse_option(int key, char *argument, struct argp_state *state) {
-    (void)argument;
     cat_request *request = state->input;
     if (key == ARGP_KEY_INIT)
         state->child_inputs[0] = &request->job;
@@ -186,6 +218,16 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
         request->with_offset = true;
     else if (key == OPTION_HEX)
         request->hex = true;
+    else if (key == OPTION_KEYS)
+        request->part |= PRINT_KEY;
+    else if (key == OPTION_VALUES)
+        request->part |= PRINT_VALUE;
+    else if (key == OPTION_KEY_VALUE)
+        request->part = PRINT_KEY_AND_VALUE;
+    else if (key == OPTION_KEY_SEPARATOR)
+        request->job.inputs.key_separator = argument;
+    else if (key == ARGP_KEY_END && request->job.inputs.key_separator)
+        take_key_separator(request);
     else
         return ARGP_ERR_UNKNOWN;
     return 0;
@@ -198,7 +240,13 @@ static const struct argp parser = {
         {.doc = "Fields before the value, each with a tab, in the order split, path, offset:", .group = 1},
         {"with-split", OPTION_WITH_SPLIT, .doc = "The split's number"},
         {"with-path", OPTION_WITH_PATH, .doc = "The path"},
-        {"with-offset", OPTION_WITH_OFFSET, .doc = "The record's key"},
+        {"with-offset", OPTION_WITH_OFFSET, .doc = "The record's offset in its file"},
+        {.doc = "Cutting each record at its first separator, as KeyValueTextInputFormat does:", .group = 2},
+        {"key-value", OPTION_KEY_VALUE, .doc = "Print the key, a tab and the value"},
+        {"keys", OPTION_KEYS, .doc = "Print only what comes before the separator"},
+        {"values", OPTION_VALUES, .doc = "Print only what comes after it"},
+        {"key-separator", OPTION_KEY_SEPARATOR, "BYTE",
+         .doc = "Default: tab. By itself, it implies --key-value"},
         {0},
     },
     parse_option, "PATH...",
@@ -210,7 +258,7 @@ static const struct argp parser = {
     .children = (const struct argp_child[]){{.argp = &job_parser}, {0}}};
 
 int cat_command(int argc, char **argv) {
-    static cat_request request = {.terminator = '\n'};
+    static cat_request request = {.terminator = '\n', .key_separator = '\t'};
     argp_parse(&parser, argc, argv, 0, NULL, &request);
     splitscan_plan *plan = plan_job(&request.job);
     const char *own_output = splitscan_plan_path_of(plan, STDOUT_FILENO);

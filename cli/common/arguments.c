@@ -1,4 +1,4 @@
-/* Parsing sizes, choices and delimiters. */
+/* Parsing sizes, choices, bytes and delimiters. */
 #include "arguments.h"
 
 #include "messages.h"
@@ -37,6 +37,14 @@ static int unescape(const char **text) {
     const char *letter = *at ? strchr(letters, *at) : NULL;
     ++*text;
     return letter ? bytes[letter - letters] : -1;
+}
+
+char parse_byte(const char *option, const char *text) {
+    const char *rest = text + (*text != '\0');
+    int byte = *text == '\\' && *rest ? unescape(&rest) : (unsigned char)*text;
+    if (!*text || byte < 0 || *rest)
+        die(STATUS_USAGE, "%s: '%s' must be one byte, or one of \\n \\r \\t \\0 \\\\ \\xHH", option, text);
+    return (char)byte;
 }
 
 void parse_delimiter(const char *option, const char *text, splitscan_options *options) {

@@ -8,6 +8,15 @@
 
 enum {
     OPTION_MAX_LINE_LENGTH = 0x1000,
+    OPTION_CSV,
+    OPTION_SEPARATOR,
+    OPTION_QUOTE,
+    OPTION_ESCAPE,
+    OPTION_MAX_QUOTED_LENGTH,
+    OPTION_RECORD_START,
+    OPTION_RECORD_LENGTH,
+    OPTION_SKIP,
+    OPTION_HEADER,
     OPTION_CODEC,
     OPTION_ENCODING,
     OPTION_IGNORE_SUBDIRS,
@@ -16,6 +25,7 @@ enum {
     OPTION_MIN_SPLIT_SIZE,
     OPTION_MAX_SPLIT_SIZE,
     OPTION_BLOCK_SIZE,
+    OPTION_LINES_PER_SPLIT,
     OPTION_COMBINE,
     OPTION_NO_SPLIT
 };
@@ -31,6 +41,61 @@ static bool never(void *context, const char *path) {
     return false;
 }
 
+/* To the library, NUL means the default. */
+static char parse_csv_byte(const char *option, const char *text) {
+    char byte = parse_byte(option, text);
+    if (!byte)
+        die(STATUS_USAGE, "%s: the byte cannot be NUL", option);
+    return byte;
+}
+
+static error_t parse_record_option(int key, const char *argument, splitscan_options *options) {
+    switch (key) {
+    case 'd':
+        parse_delimiter("--delimiter", argument, options);
+        break;
+    case OPTION_MAX_LINE_LENGTH:
+        options->max_line_length = parse_size("--max-line-length", argument, 1, UINT64_MAX);
+        break;
+    case OPTION_CSV:
+        options->csv = true;
+        break;
+    case OPTION_SEPARATOR:
+        options->separator = parse_csv_byte("--separator", argument);
+        break;
+    case OPTION_QUOTE:
+        options->quote = parse_csv_byte("--quote", argument);
+        break;
+    case OPTION_ESCAPE:
+        options->escape = parse_csv_byte("--escape", argument);
+        break;
+    case OPTION_MAX_QUOTED_LENGTH:
+        options->max_quoted_length = parse_size("--max-quoted-length", argument, 1, UINT64_MAX);
+        break;
+    case OPTION_RECORD_START:
+        options->record_start = argument;
+        break;
+    case OPTION_RECORD_LENGTH:
+        options->record_length = parse_size("--record-length", argument, 1, SPLITSCAN_MAX_RECORD);
+        break;
+    case OPTION_SKIP:
+        options->skip = parse_size("--skip", argument, 0, INT64_MAX);
+        break;
+    case OPTION_HEADER:
+        options->header = true;
+        break;
+    case OPTION_CODEC:
+        options->codec = argument;
+        break;
+    case OPTION_ENCODING:
+        options->encoding = argument;
+        break;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+    return 0;
+}
+
 static error_t parse_input_option(int key, char *argument, struct argp_state *state) {
     input_request *request = state->input;
     splitscan_options *options = &request->options;
@@ -42,23 +107,11 @@ static error_t parse_input_option(int key, char *argument, struct argp_state *st
     case ARGP_KEY_ARG:
         *APPEND(request->paths.items, request->paths.count) = argument;
         break;
-    case 'd':
-        parse_delimiter("--delimiter", argument, options);
-        break;
     case 'D':
-        parse_property(argument, options, &request->path_list);
+        parse_property(argument, request);
         break;
     case 'r':
         options->recursive = true;
-        break;
-    case OPTION_MAX_LINE_LENGTH:
-        options->max_line_length = parse_size("--max-line-length", argument, 1, UINT64_MAX);
-        break;
-    case OPTION_CODEC:
-        options->codec = argument;
-        break;
-    case OPTION_ENCODING:
-        options->encoding = argument;
         break;
     case OPTION_IGNORE_SUBDIRS:
         options->ignore_subdirs = true;
@@ -77,6 +130,9 @@ static error_t parse_input_option(int key, char *argument, struct argp_state *st
     case OPTION_BLOCK_SIZE:
         options->block_size = parse_size("--block-size", argument, 1, UINT64_MAX);
         break;
+    case OPTION_LINES_PER_SPLIT:
+        options->lines_per_split = parse_size("--lines-per-split", argument, 1, INT64_MAX);
+        break;
     case OPTION_COMBINE:
         options->combine = true;
         break;
@@ -88,7 +144,7 @@ static error_t parse_input_option(int key, char *argument, struct argp_state *st
             die(STATUS_USAGE, "give the inputs as arguments or as " FILE_INPUT "inputdir, not both");
         break;
     default:
-        return ARGP_ERR_UNKNOWN;
+        return parse_record_option(key, argument, options);
     }
     return 0;
 }
@@ -97,6 +153,21 @@ static const struct argp_option input_options[] = {
     {.doc = "Records:", .group = 11},
     {"delimiter", 'd', "BYTES",
      .doc = "End records here, not at LF, CR or CR LF. Escapes: \\n \\r \\t \\0 \\\\ \\xHH"},
+    {"csv", OPTION_CSV, .doc = "Read CSV rows: a line end inside a quoted field ends no record"},
+    {"separator", OPTION_SEPARATOR, "BYTE",
+     .doc = "With --csv: what stands between fields (default: comma, semicolon, tab and |)"},
+    {"quote", OPTION_QUOTE, "BYTE", .doc = "With --csv: what encloses a field (default: \")"},
+    {"escape", OPTION_ESCAPE, "BYTE",
+     .doc = "With --csv: inside quotes, makes the next byte data, as \\ does for Spark and MySQL"},
+    {"max-quoted-length", OPTION_MAX_QUOTED_LENGTH, "SIZE",
+     .doc = "With --csv: a longer quoted field is an error (default: 16M)"},
+    {"record-start", OPTION_RECORD_START, "REGEX",
+     .doc = "Begin a record at each line that this matches from its first byte"},
+    {"record-length", OPTION_RECORD_LENGTH, "SIZE",
+     .doc = "Records of this many bytes each, with no terminators"},
+    {"skip", OPTION_SKIP, "N", .doc = "Leave out the first N records of each file"},
+    {"header", OPTION_HEADER,
+     .doc = "Take each file's first record after those as its header, and no record. cat prints it once"},
     {"max-line-length", OPTION_MAX_LINE_LENGTH, "SIZE",
      .doc = "Skip records this long or longer, terminator included"},
     {"codec", OPTION_CODEC, "NAME", .doc = "The outermost codec (default: by content). One of: none"},
@@ -112,14 +183,18 @@ static const struct argp_option input_options[] = {
     {"min-split-size", OPTION_MIN_SPLIT_SIZE, "SIZE", .doc = "Default: 1"},
     {"max-split-size", OPTION_MAX_SPLIT_SIZE, "SIZE", .doc = "Default: unlimited"},
     {"block-size", OPTION_BLOCK_SIZE, "SIZE", .doc = "Default: 32M"},
+    {"lines-per-split", OPTION_LINES_PER_SPLIT, "N",
+     .doc = "Put N records in each split, as NLineInputFormat does. Planning then reads the files"},
     {"combine", OPTION_COMBINE,
      .doc = "Pack files into splits of the max size, as CombineTextInputFormat does"},
     {"no-split", OPTION_NO_SPLIT, .doc = "Keep each file in one split"},
     {.doc = "Hadoop's names for the same:", .group = 14},
     {NULL, 'D', "KEY=VALUE",
-     .doc = FILE_INPUT " followed by inputdir, split.minsize, split.maxsize, input.dir.recursive, "
-                       "input.dir.nonrecursive.ignore.subdirs or list-status.num-threads; "
-                       "textinputformat.record.delimiter; mapreduce.input.linerecordreader.line.maxlength"},
+     .doc = FILE_INPUT
+     " followed by inputdir, split.minsize, split.maxsize, input.dir.recursive, "
+     "input.dir.nonrecursive.ignore.subdirs or list-status.num-threads; "
+     "textinputformat.record.delimiter; mapreduce.input.linerecordreader.line.maxlength; " LINES_PER_MAP
+     "; " RECORD_LENGTH "; " KEY_SEPARATOR},
     {0},
 };
 

@@ -9,7 +9,8 @@
 typedef struct {
     splitscan_options options;
     text_list paths;
-    const char *path_list; /* from -D inputdir */
+    const char *path_list;     /* from -D inputdir */
+    const char *key_separator; /* as it was typed. Only cat uses it */
     text_list includes;
     text_list excludes;
 } input_request;

@@ -55,7 +55,9 @@ void complain_of_error(const splitscan_error *error) {
                                         [SPLITSCAN_REMEDY_DEFLATE] = " (--codec deflate)",
                                         [SPLITSCAN_REMEDY_SUBDIRECTORIES] =
                                             " (--recursive or --ignore-subdirs)",
-                                        [SPLITSCAN_REMEDY_MAX_LINE_LENGTH] = " (--max-line-length)"};
+                                        [SPLITSCAN_REMEDY_MAX_LINE_LENGTH] = " (--max-line-length)",
+                                        [SPLITSCAN_REMEDY_MAX_QUOTED_LENGTH] = " (--max-quoted-length)",
+                                        [SPLITSCAN_REMEDY_ESCAPE] = " (--escape)"};
     complain("%s%s", error->message, flags[error->remedy]);
 }
 

@@ -6,12 +6,13 @@
 
 #include <string.h>
 
-void parse_property(char *value, splitscan_options *options, const char **path_list) {
+void parse_property(char *value, input_request *request) {
+    splitscan_options *options = &request->options;
     const char *key = strsep(&value, "=");
     if (!value)
         die(STATUS_USAGE, "-D: '%s' must be KEY=VALUE", key);
     if (strcmp(key, FILE_INPUT "inputdir") == 0)
-        *path_list = value;
+        request->path_list = value;
     else if (strcmp(key, FILE_INPUT "split.minsize") == 0)
         options->min_split_size = parse_size(key, value, 0, UINT64_MAX);
     else if (strcmp(key, FILE_INPUT "split.maxsize") == 0)
@@ -26,6 +27,12 @@ void parse_property(char *value, splitscan_options *options, const char **path_l
         parse_delimiter(key, value, options);
     else if (strcmp(key, "mapreduce.input.linerecordreader.line.maxlength") == 0)
         options->max_line_length = parse_size(key, value, 1, UINT64_MAX);
+    else if (strcmp(key, LINES_PER_MAP) == 0)
+        options->lines_per_split = parse_size(key, value, 1, INT64_MAX);
+    else if (strcmp(key, RECORD_LENGTH) == 0)
+        options->record_length = parse_size(key, value, 1, SPLITSCAN_MAX_RECORD);
+    else if (strcmp(key, KEY_SEPARATOR) == 0)
+        request->key_separator = value;
     else
         die(STATUS_USAGE, "-D: unknown key '%s': --help lists the keys", key);
 }

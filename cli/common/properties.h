@@ -1,9 +1,12 @@
 /* Hadoop's names for the options, as -D takes them. */
 #pragma once
 
-#include <splitscan.h>
+#include "inputs.h"
 
 #define FILE_INPUT "mapreduce.input.fileinputformat."
+#define LINES_PER_MAP "mapreduce.input.lineinputformat.linespermap"
+#define RECORD_LENGTH "fixedlengthinputformat.record.length"
+#define KEY_SEPARATOR "mapreduce.input.keyvaluelinerecordreader.key.value.separator"
 
-/* Cuts KEY=VALUE in place. The key inputdir sets *path_list, and the others set the options. */
-void parse_property(char *value, splitscan_options *options, const char **path_list);
+/* Cuts KEY=VALUE in place. */
+void parse_property(char *value, input_request *request);

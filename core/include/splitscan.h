@@ -34,6 +34,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -71,7 +72,9 @@ typedef enum splitscan_remedy {
     SPLITSCAN_REMEDY_NO_CODEC,       /* codec "none" */
     SPLITSCAN_REMEDY_DEFLATE,        /* codec "deflate" */
     SPLITSCAN_REMEDY_SUBDIRECTORIES, /* recursive, or ignore_subdirs */
-    SPLITSCAN_REMEDY_MAX_LINE_LENGTH
+    SPLITSCAN_REMEDY_MAX_LINE_LENGTH,
+    SPLITSCAN_REMEDY_MAX_QUOTED_LENGTH,
+    SPLITSCAN_REMEDY_ESCAPE
 } splitscan_remedy;
 
 typedef struct splitscan_error {
@@ -304,6 +307,22 @@ static inline splitscan_record splitscan_batch_record(const splitscan_batch *bat
     splitscan_record record = {batch->data + start, batch->ends[(ptrdiff_t)index] - batch->trim - start,
                                batch->offset + start};
     return record;
+}
+
+typedef struct splitscan_pair {
+    splitscan_record key;
+    splitscan_record value;
+} splitscan_pair;
+
+/* Cuts a record at its first `separator`, as KeyValueTextInputFormat does with a tab. Without one, the record
+ * is the key and the value is empty. Both point into the record, and each has its own offset. */
+static inline splitscan_pair splitscan_key_value(splitscan_record record, char separator) {
+    const char *found = (const char *)memchr(record.data, separator, record.length);
+    size_t key_length = found ? (size_t)(found - record.data) : record.length;
+    size_t before = found ? key_length + 1 : key_length;
+    splitscan_pair pair = {{record.data, key_length, record.offset},
+                           {record.data + before, record.length - before, record.offset + before}};
+    return pair;
 }
 
 /* Keep an iterator in a local variable, so that the compiler can hold it in registers. */
