@@ -23,7 +23,7 @@ typedef enum {
 typedef struct {
     uint64_t plan_serial;
     size_t file;
-    int64_t position;
+    scan_place place;
 } scan_memo;
 
 struct splitscan_reader {
@@ -171,8 +171,9 @@ shared_file *reader_shared_file(const splitscan_reader *reader) {
     return ranges[reader->range].file == ranges[part->first].file ? part->first_file : NULL;
 }
 
-/* Starts on the open input. `known` is a place where scanning can start, or -UNBOUNDED. */
-static bool start_range(splitscan_reader *reader, int64_t likely_end, int64_t known, splitscan_error *error) {
+/* Starts on the open input. */
+static bool start_range(splitscan_reader *reader, int64_t likely_end, scan_place known,
+                        splitscan_error *error) {
     text_pipeline *pipeline = &reader->pipeline;
     record_cutter *cutter = reader->cutter;
     stored_range range = {.path = cutter->batch.path,
@@ -195,7 +196,7 @@ static bool start_range(splitscan_reader *reader, int64_t likely_end, int64_t kn
     cutter->end = stages_locate(&pipeline->stages, reader->end);
     if (reader->start == 0)
         return cutter->format->start_at_record(cutter, 0, error);
-    return cutter->format->start_later(cutter, is_decoded ? -UNBOUNDED : known, error);
+    return cutter->format->start_later(cutter, is_decoded ? NO_PLACE : known, error);
 }
 
 static int64_t part_range_end(const splitscan_reader *reader, size_t index) {
@@ -256,9 +257,9 @@ static bool start_planned_range(splitscan_reader *reader, size_t index, splitsca
         last++;
     const scan_memo *memo = &reader->memo;
     bool remembered = memo->plan_serial == reader->plan->serial && memo->file == range->file &&
-                      memo->position <= reader->start;
+                      memo->place.position <= reader->start;
     return start_range(reader, last == index ? reader->end : part_range_end(reader, last),
-                       remembered ? memo->position : -UNBOUNDED, error);
+                       remembered ? memo->place : NO_PLACE, error);
 }
 
 splitscan_status reader_start_part(splitscan_reader *reader, const splitscan_plan *plan, plan_part part,
@@ -330,7 +331,7 @@ static bool start_by_hand(splitscan_reader *reader, uint64_t start, uint64_t len
     reader->start = (int64_t)start;
     reader->end = (int64_t)(length == SPLITSCAN_TO_END || is_whole_only ? size : start + length);
     reader->progress.bytes_total = reader->end == UNBOUNDED ? 0 : (uint64_t)(reader->end - reader->start);
-    return start_range(reader, reader->end, -UNBOUNDED, error);
+    return start_range(reader, reader->end, NO_PLACE, error);
 }
 
 splitscan_status splitscan_start_file(splitscan_reader *reader, const char *path, uint64_t start,

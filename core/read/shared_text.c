@@ -144,8 +144,11 @@ static bool take_window(text_piece *piece, splitscan_error *error) {
             let_go(piece, true);
         return true;
     }
+    scan_place place = {text->position, text->state};
+    size_t end =
+        piece->cutter->format->find_end(piece->cutter, piece->block->text, piece->block->length, &place);
     text->position += (int64_t)piece->block->length;
-    size_t end = piece->cutter->format->find_end(piece->cutter, piece->block->text, piece->block->length);
+    text->state = place.state;
     return end == 0 || cut_block(piece, end, error);
 }
 
@@ -174,7 +177,7 @@ static bool stay_at_start(byte_stream *stream, int64_t *position, splitscan_erro
     return true;
 }
 
-bool piece_start(text_piece *piece, shared_text *text, const record_cutter *cutter, splitscan_error *error) {
+bool piece_start(text_piece *piece, shared_text *text, record_cutter *cutter, splitscan_error *error) {
     buffer unused = piece->rest;
     *piece = (text_piece){.stream = {.next = next, .seek = stay_at_start},
                           .text = text,

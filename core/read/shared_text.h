@@ -27,6 +27,7 @@ typedef struct {
     int64_t position; /* of the next piece */
     buffer rest;      /* its first bytes */
     size_t rest_length;
+    uint8_t state; /* of the record format, after those */
     splitscan_error failure;
 } shared_text;
 
@@ -41,7 +42,7 @@ void shared_text_stop(shared_text *text);
 typedef struct {
     byte_stream stream;
     shared_text *text; /* while it holds it */
-    const record_cutter *cutter;
+    record_cutter *cutter;
     int64_t start;
     buffer rest;
     size_t rest_length;
@@ -53,6 +54,6 @@ typedef struct {
 } text_piece;
 
 /* For the holder, whose hold passes to the piece. */
-bool piece_start(text_piece *piece, shared_text *text, const record_cutter *cutter, splitscan_error *error);
+bool piece_start(text_piece *piece, shared_text *text, record_cutter *cutter, splitscan_error *error);
 /* A piece that is stopped while it holds the text ends that text. */
 void piece_stop(text_piece *piece);

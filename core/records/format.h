@@ -7,6 +7,15 @@
 
 #define MAX_CUT_REACH ((size_t)2 * SPLITSCAN_MAX_DELIMITER)
 
+/* A place from which a scan finds the true records. The state is what the format must know of the bytes
+ * before it, such as whether a quote is open. At a deciding byte it is 0. */
+typedef struct {
+    int64_t position;
+    uint8_t state;
+} scan_place;
+
+#define NO_PLACE ((scan_place){.position = -UNBOUNDED})
+
 typedef struct record_format record_format;
 
 /* What the reader shares with a cutter. Each format starts its own state with this struct. */
@@ -14,6 +23,7 @@ typedef struct {
     const record_format *format;
     const record_delimiter *delimiter;
     size_t cut_reach; /* up to MAX_CUT_REACH; 0 if every cut is cheap */
+    int64_t lead;     /* how far a record's start lies after the byte that decides who owns it */
 
     /* Set by the reader. `end` may fall from UNBOUNDED to its true value as the text is decoded. It moves on
      * when the reader goes from one range into the next. */
@@ -22,8 +32,9 @@ typedef struct {
     int64_t end;
 
     /* Set by the cutter */
-    int64_t scanned;    /* every terminator that starts before this has been found */
-    int64_t scan_start; /* the latest place before `end` where a later range could start to scan */
+    int64_t record_start;  /* of the next record */
+    int64_t scanned;       /* every record that ends before this has been found */
+    scan_place scan_start; /* the latest place before `end` where a later range could start to scan */
     uint64_t skipped;
     splitscan_batch batch; /* the reader sets its path, split and is_live */
 } record_cutter;
@@ -40,15 +51,16 @@ struct record_format {
     void (*destroy)(record_cutter *self);
     /* Starts with the record at `position`, where the text stands. That is 0, or came from find_end(). */
     bool (*start_at_record)(record_cutter *self, int64_t position, splitscan_error *error);
-    /* Starts on a later range. `known` is an earlier scan_start in the same text, or -UNBOUNDED. */
-    bool (*start_later)(record_cutter *self, int64_t known, splitscan_error *error);
+    /* Starts on a later range. `known` lies in the same text, and not after `start`. */
+    bool (*start_later)(record_cutter *self, scan_place known, splitscan_error *error);
     /* Reads a little, or scans one slice. The batch is empty when it is called. */
     step_outcome (*step)(record_cutter *self, splitscan_error *error);
-    /* Whether a range that starts in the middle of these bytes, of which there are 2 * `cut_reach`, would
-     * find its first record without looking back any further. */
+    /* Where a record surely ends, late in the bytes that lie at `place`. 0 if it cannot tell. It leaves in
+     * `place` the state after them. */
+    size_t (*find_end)(record_cutter *self, const uint8_t *bytes, size_t length, scan_place *place);
+    /* With a cut_reach: whether a range that starts in the middle of these bytes, of which there are twice
+     * that many, would find its first record without looking back any further. */
     bool (*is_cheap_cut)(const record_cutter *self, const uint8_t *around);
-    /* Where a record surely ends, late in these bytes, whatever came before them. 0 if it cannot tell. */
-    size_t (*find_end)(const record_cutter *self, const uint8_t *bytes, size_t length);
 };
 
 /* Records that end at a terminator, as in TextInputFormat. */

@@ -75,7 +75,7 @@ static bool ends_field(const reference_reader *reader, size_t at) {
     char byte = reader->text[at];
     if (reader->options.separator)
         return byte == reader->options.separator;
-    return byte != reader->options.quote && (byte == ',' || byte == ';' || byte == '\t' || byte == '|');
+    return byte == ',' || byte == ';' || byte == '\t' || byte == '|';
 }
 
 /* The position after the quote that closes the field. */
