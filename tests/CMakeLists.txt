@@ -8,7 +8,7 @@ if(SPLITSCAN_EMULATE_AVX512)
   target_include_directories(splitscan_plugins PRIVATE .)
 endif()
 
-add_library(splitscan_test_support STATIC support.c
+add_library(splitscan_test_support STATIC format_checks.c support.c
   ../datasets/csv_rows.c ../datasets/datasets.c ../datasets/java_log.c ../datasets/text_maker.c)
 target_include_directories(splitscan_test_support PUBLIC . ../datasets)
 target_link_libraries(splitscan_test_support PUBLIC splitscan_settings splitscan_static splitscan_reference PkgConfig::CMOCKA)
@@ -28,6 +28,7 @@ if(NOT SPLITSCAN_PROGRAMS) # as in the builds for other CPUs
   return()
 endif()
 
+add_suite(record_formats)
 add_suite(limits)
 add_suite(plans)
 add_suite(jobs)

@@ -56,7 +56,7 @@ splitscan_reader *splitscan_reader_new(const splitscan_options *options, splitsc
     if (!reader)
         return NULL;
     if (pipeline_init(&reader->pipeline, &chosen, error))
-        reader->cutter = line_format.create(&chosen, reader->pipeline.backend.scanner->type, error);
+        reader->cutter = cutter_create(&chosen, reader->pipeline.backend.scanner->type, error);
     if (reader->cutter)
         return reader;
     splitscan_close(reader);
@@ -171,6 +171,14 @@ shared_file *reader_shared_file(const splitscan_reader *reader) {
     return ranges[reader->range].file == ranges[part->first].file ? part->first_file : NULL;
 }
 
+static bool is_one_range(const splitscan_reader *reader) {
+    return reader->pipeline.stages.count && reader->cutter->format->needs_true_offsets;
+}
+
+static int64_t end_in_text(const splitscan_reader *reader) {
+    return is_one_range(reader) ? UNBOUNDED : stages_locate(&reader->pipeline.stages, reader->end);
+}
+
 /* Starts on the open input. */
 static bool start_range(splitscan_reader *reader, int64_t likely_end, scan_place known,
                         splitscan_error *error) {
@@ -188,12 +196,13 @@ static bool start_range(splitscan_reader *reader, int64_t likely_end, scan_place
         pipeline->input.kind == INPUT_CALLBACK
             ? pipeline->input.length == UNBOUNDED
             : pipeline->input.kind == INPUT_STREAM && pipeline->input.at_open.kind == FILE_PIPE;
+    pipeline->is_empty |= reader->start > 0 && is_one_range(reader);
     if (pipeline->is_empty)
         return true;
     bool is_decoded = pipeline->stages.count > 0;
     cutter->text = stages_output(&pipeline->stages, &pipeline->stored);
     cutter->start = is_decoded ? 0 : reader->start;
-    cutter->end = stages_locate(&pipeline->stages, reader->end);
+    cutter->end = end_in_text(reader);
     if (reader->start == 0)
         return cutter->format->start_at_record(cutter, 0, error);
     return cutter->format->start_later(cutter, is_decoded ? NO_PLACE : known, error);
@@ -243,7 +252,7 @@ static bool start_planned_range(splitscan_reader *reader, size_t index, splitsca
     cutter->batch.split = range->split;
     /* The cutter stops exactly where the next range's records begin, so it can simply go on. */
     if (continues_file(reader, index)) {
-        cutter->end = stages_locate(&reader->pipeline.stages, reader->end);
+        cutter->end = end_in_text(reader);
         return true;
     }
     reader_stop(reader);
@@ -390,7 +399,7 @@ static bool finish_range(splitscan_reader *reader, splitscan_error *error) {
 static bool advance(splitscan_reader *reader, splitscan_error *error) {
     record_cutter *cutter = reader->cutter;
     if (cutter->end == UNBOUNDED)
-        cutter->end = stages_locate(&reader->pipeline.stages, reader->end);
+        cutter->end = end_in_text(reader);
     cutter->batch.count = 0;
     if (reader->pipeline.may_map_later && !pipeline_map_long_carry(&reader->pipeline, error))
         return false;

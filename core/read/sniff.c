@@ -113,10 +113,22 @@ static bool is_text_after_all(stream_head head, const codec_row *codec) {
     return (head_is_text(head) || encoding_of(head, NULL)) && !has_signature(codec, head, head_may_become);
 }
 
+static const codec_row *named_codec(const stream_hints *hints) {
+    return hints->is_outermost ? hints->codec->named : NULL;
+}
+
+static const codec_row *expected_codec(const stream_hints *hints) {
+    return named_codec(hints) ? named_codec(hints) : codec_with_suffix(hints->path, hints->path_length);
+}
+
+bool needs_head(const stream_hints *hints) {
+    return !hints->codec->is_none && (!hints->goes_by_name || expected_codec(hints));
+}
+
 static bool choose_codec(stream_head head, const stream_hints *hints, const codec_row **codec,
                          splitscan_error *error) {
-    const codec_row *named = hints->is_outermost ? hints->codec->named : NULL;
-    const codec_row *expected = named ? named : codec_with_suffix(hints->path, hints->path_length);
+    const codec_row *named = named_codec(hints);
+    const codec_row *expected = expected_codec(hints);
     *codec = codec_by_content(head, expected);
     if (*codec && named && strcmp(named->name, (*codec)->name) != 0)
         return FAIL(error, DATA,
@@ -144,7 +156,7 @@ static bool choose_codec(stream_head head, const stream_hints *hints, const code
 
 bool sniff(stream_head head, const stream_hints *hints, stream_format *format, splitscan_error *error) {
     *format = (stream_format){.name = hints->encoding};
-    if (hints->codec->is_none)
+    if (!needs_head(hints))
         return true;
     if (!choose_codec(head, hints, &format->codec, error))
         return false;

@@ -10,7 +10,11 @@ typedef struct {
     const char *path;
     size_t path_length; /* without the suffixes of the codecs outside this stream */
     bool is_outermost;
+    bool goes_by_name;
 } stream_hints;
+
+/* Whether sniff() would look at the head at all. */
+bool needs_head(const stream_hints *hints);
 
 /* One step of decoding. Without a name, the stream is the text. */
 typedef struct {

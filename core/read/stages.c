@@ -8,6 +8,7 @@
 bool stages_init(stage_list *list, const splitscan_options *options, job_thread *thread,
                  splitscan_error *error) {
     list->thread = thread;
+    list->goes_by_name = options->record_length;
     for (size_t i = 0; i < MAX_STAGES; i++)
         list->stages[i].claim.owner = list->stages[i].output.claim.owner = thread;
     if (!codec_choose(options, &list->codec_option, error))
@@ -79,21 +80,28 @@ bool stages_add(stage_list *list, stream_format format, const stored_range *rang
     return type->attach(stage->output.stream, &input, error) && cursor_seek(&stage->output, 0, error);
 }
 
+static stream_hints hints_after(const stage_list *list, const char *path, size_t stages) {
+    stream_hints hints = {&list->codec_option, list->encoding_option, path,
+                          strlen(path),        stages == 0,           list->goes_by_name};
+    for (size_t i = 0; i < stages; i++) {
+        const char *dot = memrchr(path, '.', hints.path_length);
+        hints.path_length = dot ? (size_t)(dot - path) : 0;
+    }
+    return hints;
+}
+
 /* A codec may fail soon after the text of its first records, so only stored bytes are waited for. */
 static bool read_next_head(stage_list *list, const stored_range *range, stream_head *head,
                            splitscan_error *error) {
     *head = (stream_head){.bytes = (const uint8_t *)"", .delimiter = range->delimiter};
-    return list->codec_option.is_none ||
+    stream_hints hints = hints_after(list, range->path, list->count);
+    return !needs_head(&hints) ||
            read_head(stages_output(list, range->cursor), !range->is_live && list->count == 0, head, error);
 }
 
 static bool sniff_next(const stage_list *list, const char *path, stream_head head, stream_format *format,
                        splitscan_error *error) {
-    stream_hints hints = {&list->codec_option, list->encoding_option, path, strlen(path), list->count == 0};
-    for (size_t i = 0; i < list->count; i++) {
-        const char *dot = memrchr(path, '.', hints.path_length);
-        hints.path_length = dot ? (size_t)(dot - path) : 0;
-    }
+    stream_hints hints = hints_after(list, path, list->count);
     if (sniff(head, &hints, format, error))
         return true;
     if (list->count)
@@ -115,7 +123,7 @@ bool stages_connect(stage_list *list, const stored_range *range, splitscan_error
 }
 
 bool stages_would_be_none(const stage_list *list, const char *path, stream_head head) {
-    stream_hints hints = {&list->codec_option, list->encoding_option, path, strlen(path), true};
+    stream_hints hints = hints_after(list, path, 0);
     stream_format format;
     splitscan_error error;
     return sniff(head, &hints, &format, &error) && !format.name;

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     codec_choice codec_option;
     char *encoding_option;
+    bool goes_by_name; /* records of a fixed length may be any bytes, so their content tells nothing */
     job_thread *thread;
     decoding_stage stages[MAX_STAGES];
     size_t count;          /* in use */

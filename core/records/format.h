@@ -61,7 +61,11 @@ struct record_format {
     /* With a cut_reach: whether a range that starts in the middle of these bytes, of which there are twice
      * that many, would find its first record without looking back any further. */
     bool (*is_cheap_cut)(const record_cutter *self, const uint8_t *around);
+    /* It must know a position's offset from the start of the text, which a later block of bzip2 does not. */
+    bool needs_true_offsets;
 };
 
-/* Records that end at a terminator, as in TextInputFormat. */
-extern const record_format line_format;
+extern const record_format line_format, fixed_length_format;
+
+record_cutter *cutter_create(const splitscan_options *options, const scanner_type *scanner,
+                             splitscan_error *error);

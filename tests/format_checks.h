@@ -1,0 +1,12 @@
+/* Checks of any record format against the reference, for texts that may be faulty. */
+#pragma once
+
+#include "support.h"
+
+/* Reads the reader, which was started on this range with the outcome in `error`. The range that owns a faulty
+ * record must give the records before it, and then fail with its offset. */
+void check_range(splitscan_reader *reader, splitscan_error *error, text content,
+                 const splitscan_options *options, uint64_t start, uint64_t length);
+
+/* A text of pieces that matter to the options' format. Most are sound. */
+text random_records(const splitscan_options *options, size_t size);

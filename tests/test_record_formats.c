@@ -1,0 +1,184 @@
+/* The law for every record format: at every cut, with every backend, through codecs and in jobs. */
+#include "format_checks.h"
+
+#define MARK "\xef\xbb\xbf"
+
+typedef struct {
+    text content;
+    splitscan_options options; /* only those for records */
+    uint64_t split_size;
+    const char *expected;
+} example;
+
+static splitscan_options completed(splitscan_options options, const char *backend, uint64_t split_size) {
+    options.backend = backend;
+    options.min_split_size = 1;
+    options.max_split_size = options.block_size = split_size;
+    return options;
+}
+
+static void check_examples(const example *examples, size_t count) {
+    for (const char *const *backend = backend_pairs(); *backend; backend++) {
+        for (const example *one = examples; one < examples + count; one++) {
+            write_file("example", one->content);
+            splitscan_options options = completed(one->options, *backend, one->split_size);
+            text found = {0};
+            splitscan_error error;
+            transcribe_splits("example", &options, "/", &found, true, &error);
+            assert_ok(&error);
+            assert_string_equal(found.data, one->expected);
+            free(found.data);
+        }
+    }
+}
+
+static void assert_refused(text content, splitscan_options options, splitscan_status status, const char *part,
+                           const char *other_part) {
+    write_file("refused", content);
+    options = completed(options, NULL, MIB);
+    text found = {0};
+    splitscan_error error;
+    transcribe_file("refused", &options, &found, &error);
+    assert_error(&error, status, part, other_part);
+    free(found.data);
+}
+
+static void sweep(text content, splitscan_options options) {
+    write_file("sweep", content);
+    const char *const backends[] = {"read,buffer=1", "read,buffer=2", "read,buffer=5", "mmap,buffer=3",
+                                    "auto"};
+    for (size_t i = 0; i < COUNT_OF(backends); i++) {
+        options = completed(options, backends[i], MIB);
+        splitscan_error error;
+        splitscan_reader *reader = splitscan_reader_new(&options, &error);
+        assert_ok(&error);
+        for (size_t start = 0; start <= content.length; start++) {
+            for (size_t end = start; end <= content.length; end++) {
+                splitscan_start_file(reader, "sweep", start, end - start, &error);
+                check_range(reader, &error, content, &options, start, end - start);
+            }
+        }
+        splitscan_close(reader);
+    }
+}
+
+TEST(fixed_length_records_belong_to_the_split_that_they_start_in) {
+    const example examples[] = {
+        {LITERAL("aaab\n\ncccddd"), {.record_length = 3}, 4, "0:aaa;3:b\n\n;/6:ccc;/9:ddd;"},
+        {LITERAL(MARK "abc"), {.record_length = 3}, 99, "0:" MARK ";3:abc;"},
+        {LITERAL("\x1f\x8b\x08\xff\xfeP"), {.record_length = 3}, 3, "0:\x1f\x8b\x08;/3:\xff\xfeP;"},
+        {LITERAL("\xff\xfexy"), {.record_length = 2}, 99, "0:\xff\xfe;2:xy;"},
+        {LITERAL(""), {.record_length = 2}, 99, ""},
+    };
+    check_examples(examples, COUNT_OF(examples));
+    assert_refused(LITERAL("aaabb"), (splitscan_options){.record_length = 3}, SPLITSCAN_ERROR_DATA,
+                   "refused: the last record, at offset 3", "has 2 of its 3 bytes");
+    for (uint64_t length = 1; length <= 13; length += 2)
+        sweep(LITERAL("0123456789ab"), (splitscan_options){.record_length = length});
+}
+
+TEST(options_that_contradict_each_other_are_refused) {
+    const struct {
+        splitscan_options options;
+        const char *message;
+    } cases[] = {
+        {{.record_length = 2, .csv = true}, "only one of"},
+        {{.record_start = "a", .delimiter = "b", .delimiter_length = 1}, "only one of"},
+        {{.separator = ';'}, "add csv"},
+        {{.record_length = 2 * GIB}, "past the limit"},
+        {{.record_length = 8, .max_line_length = 8}, "would skip every record"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_refused(LITERAL("a"), cases[i].options, SPLITSCAN_ERROR_ARGUMENT, cases[i].message, "");
+}
+
+static splitscan_options random_format(void) {
+    splitscan_options options = {0};
+    options.record_length = 1 + random_below(random_below(4) ? 40 : 70000);
+    return options;
+}
+
+TEST(random_texts_cuts_and_buffers) {
+    const char *const *backends = backend_pairs();
+    for (size_t round = 0, next = 0; round < 3000; round++, next = backends[next + 1] ? next + 1 : 0) {
+        char backend[64];
+        splitscan_options options = completed(random_format(), backend, MIB);
+        text content = random_records(&options, 1 + random_below(round % 16 ? 2000 : 90000));
+        write_file("random", content);
+        snprintf(backend, sizeof backend, "%s,buffer=%zu", backends[next],
+                 1 + random_below(content.length + 1));
+        splitscan_error error;
+        splitscan_reader *reader = splitscan_reader_new(&options, &error);
+        assert_ok(&error);
+        for (size_t start = 0, length; start < content.length; start += length) {
+            length = 1 + random_below(content.length - start);
+            splitscan_start_file(reader, "random", start, length, &error);
+            check_range(reader, &error, content, &options, start, length);
+        }
+        splitscan_close(reader);
+        free(content.data);
+    }
+}
+
+/* A sound text, so that any way to read it gives the same. */
+static text random_sound_records(const splitscan_options *options, size_t size) {
+    for (;;) {
+        text content = random_records(options, size);
+        reference_reader reference = reference_open(content.data, content.length, options);
+        for (reference_record record; reference_next(&reference, &record);)
+            continue;
+        reference_close(&reference);
+        if (!reference.failure)
+            return content;
+        free(content.data);
+    }
+}
+
+static void check_ways_to_read(const char *path, text content, const splitscan_options *options) {
+    text found = {0};
+    text expected = {0};
+    splitscan_error error;
+    transcribe_job(path, options, &found, &error);
+    assert_ok(&error);
+    transcribe_reference(content, options, 0, SPLITSCAN_TO_END, &expected, true);
+    assert_same_text(&found, &expected, path);
+    transcribe_splits(path, options, "", &found, false, &error);
+    assert_ok(&error);
+    transcribe_reference(content, options, 0, SPLITSCAN_TO_END, &expected, false);
+    assert_same_text(&found, &expected, path);
+}
+
+static splitscan_options random_job_options(uint64_t split_size) {
+    splitscan_options options = completed(random_format(), NULL, split_size);
+    options.max_line_length = options.max_quoted_length = 0;
+    options.threads = 1 + (unsigned)random_below(4);
+    return options;
+}
+
+TEST(jobs_and_plans_give_the_records_of_one_read) {
+    for (size_t round = 0; round < 24; round++) {
+        splitscan_options options = random_job_options(100 * KIB + random_below(2 * MIB));
+        text content = random_sound_records(&options, 3 * MIB + random_below(2 * MIB));
+        write_file("job", content);
+        shell("zstd -1 -qf job");
+        check_ways_to_read("job", content, &options);
+        check_ways_to_read("job.zst", content, &options);
+        free(content.data);
+    }
+}
+
+TEST(splits_of_bzip2_give_the_records_of_one_read) {
+    for (size_t round = 0; round < 24; round++) {
+        splitscan_options options = random_job_options(200 + random_below(3000));
+        text content = random_sound_records(&options, 30 * KIB);
+        write_file("blocks", content);
+        shell("split -b 3001 --filter bzip2 blocks >blocks.bz2");
+        check_ways_to_read("blocks.bz2", content, &options);
+        free(content.data);
+    }
+}
+
+RUN_TESTS(CASE(fixed_length_records_belong_to_the_split_that_they_start_in),
+          CASE(options_that_contradict_each_other_are_refused), CASE(random_texts_cuts_and_buffers),
+          CASE(jobs_and_plans_give_the_records_of_one_read),
+          CASE(splits_of_bzip2_give_the_records_of_one_read))
