@@ -79,7 +79,8 @@ typedef enum splitscan_remedy {
 
 typedef struct splitscan_error {
     splitscan_status status;
-    char message[8184]; /* one line with the path, the cause and, where it has one, the offset */
+    char message[8180]; /* one line with the path, the cause and, where it has one, the offset */
+    int system_error;   /* the errno value behind it, such as ENOENT, or 0 */
     splitscan_remedy remedy;
 } splitscan_error;
 

@@ -57,11 +57,14 @@ static bool report_absences(const char *const *names, const named_input *inputs,
         }
         (void)FAIL(error, IO, "%s%s%s: %s", error->message, error->status ? "; " : "",
                    *names[i] ? names[i] : "''", inputs[i].absence);
+        error->system_error = ENOENT;
         if (options->on_failure && !listing_goes_on(options, error))
             return false;
     }
-    if (unlisted)
-        return FAIL(error, IO, "%s; and %zu more missing inputs", error->message, unlisted);
+    if (unlisted) {
+        (void)FAIL(error, IO, "%s; and %zu more missing inputs", error->message, unlisted);
+        error->system_error = ENOENT;
+    }
     return error->status == SPLITSCAN_OK;
 }
 

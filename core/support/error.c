@@ -14,6 +14,7 @@ void error_set(splitscan_error *error, splitscan_status status, const char *form
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     error->status = status;
+    error->system_error = 0;
     error->remedy = SPLITSCAN_REMEDY_NONE;
     /* Names may hold line breaks and terminal codes; a message stays one line of text. */
     escape_bytes(error->message, sizeof error->message, text, strlen(text), ESCAPE_CONTROLS);
@@ -28,6 +29,7 @@ void error_set_errno(splitscan_error *error, int number, const char *format, ...
     char cause[128];
     error_set(error, number == ENOMEM ? SPLITSCAN_ERROR_MEMORY : SPLITSCAN_ERROR_IO, "%s: %s", text,
               strerror_r(number, cause, sizeof cause));
+    error->system_error = number;
 }
 
 void error_prefix(splitscan_error *error, const char *format, ...) {
@@ -36,7 +38,9 @@ void error_prefix(splitscan_error *error, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(prefix, sizeof prefix, format, arguments);
     va_end(arguments);
+    int system_error = error->system_error;
     splitscan_remedy remedy = error->remedy;
     error_set(error, error->status, "%s: %s", prefix, error->message);
+    error->system_error = system_error;
     error->remedy = remedy;
 }

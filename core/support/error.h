@@ -22,6 +22,7 @@ void error_prefix(splitscan_error *error, const char *format, ...)
 
 static inline void error_clear(splitscan_error *error) {
     error->status = SPLITSCAN_OK;
+    error->system_error = 0;
     error->remedy = SPLITSCAN_REMEDY_NONE;
     error->message[0] = '\0';
 }
