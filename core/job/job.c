@@ -1,4 +1,6 @@
 /* Parallel jobs: starting the workers, and running the caller's callbacks on what they read. */
+#include "job.h"
+
 #include "plugin/options.h"
 #include "schedule.h"
 
@@ -37,6 +39,10 @@ struct job_run {
 
 static job_thread *thread_of(const job_worker *worker) {
     return reader_thread(worker->action->reader);
+}
+
+splitscan_reader *worker_reader(const splitscan_worker *worker) {
+    return ((const job_worker *)worker)->reader;
 }
 
 static bool report_progress(job_worker *worker) {

@@ -9,6 +9,7 @@ typedef struct {
     const uint8_t *data; /* valid until the stream's next call */
     size_t length;       /* 0 at the end */
     bool lasting;        /* windows lie end to end in memory, and earlier ones stay valid */
+    text_block *block;   /* that holds it, if the stream heeds block_keep(); else NULL */
 } byte_window;
 
 /* What sources and codecs have in common. Each starts its own state with this struct. */

@@ -1,4 +1,5 @@
-/* read() into one buffer. It also serves pipes and callbacks, under every backend. */
+/* read() into one block, or into another once a consumer keeps that. It also serves pipes and callbacks,
+ * under every backend. */
 #include "input.h"
 #include "plugin/registry.h"
 
@@ -10,16 +11,27 @@ typedef struct {
     int64_t position;
     int64_t likely_end;
     size_t size;
-    uint8_t *buffer;
+    text_block *block; /* NULL until the first read */
 } read_stream;
+
+static bool renew_block(read_stream *self, splitscan_error *error) {
+    block_give_back(self->block);
+    self->block = block_take(self->input->thread, self->size, error);
+    if (self->block)
+        claim_release(&self->block->claim); /* it is part of the thread's fixed share */
+    return self->block;
+}
 
 static bool next(byte_stream *stream, byte_window *window, splitscan_error *error) {
     read_stream *self = (read_stream *)stream;
-    size_t wanted = (size_t)(read_ahead_limit(self->position, self->likely_end) - self->position);
-    if (!input_read(self->input, self->position, self->buffer, MIN(wanted, self->size), &window->length,
-                    error))
+    if ((!self->block || block_is_kept(self->block)) && !renew_block(self, error))
         return false;
-    window->data = self->buffer;
+    uint8_t *target = self->block->memory.data;
+    size_t wanted = (size_t)(read_ahead_limit(self->position, self->likely_end) - self->position);
+    if (!input_read(self->input, self->position, target, MIN(wanted, self->size), &window->length, error))
+        return false;
+    window->data = target;
+    window->block = self->block;
     self->position += (int64_t)window->length;
     return true;
 }
@@ -31,7 +43,7 @@ static bool seek(byte_stream *stream, int64_t *position, splitscan_error *error)
 }
 
 static void destroy(byte_stream *stream) {
-    free_pages(((read_stream *)stream)->buffer);
+    block_give_back(((read_stream *)stream)->block);
     free(stream);
 }
 
@@ -41,11 +53,7 @@ static byte_stream *create(const source_settings *settings, splitscan_error *err
         return NULL;
     *self =
         (read_stream){.stream = {.next = next, .seek = seek, .destroy = destroy}, .size = settings->buffer};
-    self->buffer = allocate_pages(self->size, error);
-    if (self->buffer)
-        return &self->stream;
-    free(self);
-    return NULL;
+    return &self->stream;
 }
 
 static bool attach(byte_stream *stream, const byte_input *input, int64_t likely_end, splitscan_error *error) {

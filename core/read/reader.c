@@ -98,6 +98,10 @@ job_thread *reader_thread(splitscan_reader *reader) {
     return &reader->pipeline.thread;
 }
 
+const byte_window *reader_window(const splitscan_reader *reader) {
+    return &reader->cutter->text->window;
+}
+
 void reader_stop(splitscan_reader *reader) {
     piece_stop(&reader->piece);
     cursor_trim(&reader->piece_text);

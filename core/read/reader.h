@@ -34,6 +34,8 @@ splitscan_status reader_start_piece(splitscan_reader *reader, const splitscan_re
                                     shared_text *text, splitscan_error *error);
 /* As splitscan_read(), but it returns after a little work, with a batch whose count may be 0. */
 const splitscan_batch *reader_step(splitscan_reader *reader, splitscan_error *error);
+/* The latest window of the text. The latest batch lies in it, unless it straddles two. */
+const byte_window *reader_window(const splitscan_reader *reader);
 /* Lets go of the input and of all claims. Only a start may follow. */
 void reader_stop(splitscan_reader *reader);
 /* As splitscan_confirm(). */

@@ -166,7 +166,8 @@ static bool next(byte_stream *stream, byte_window *window, splitscan_error *erro
         return false;
     }
     if (piece->is_block_new)
-        *window = (byte_window){.data = piece->block->text, .length = piece->block->length};
+        *window =
+            (byte_window){.data = piece->block->text, .length = piece->block->length, .block = piece->block};
     piece->is_block_new = false;
     return true;
 }

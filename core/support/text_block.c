@@ -85,13 +85,17 @@ static bool add_to_pool(text_block *block, const job_thread *thread) {
     return fits;
 }
 
+void block_let_go(text_block *block, const job_thread *thread) {
+    bool is_last = atomic_fetch_sub(&block->keepers, 1) == 0;
+    if (is_last && !(thread && thread->pool && add_to_pool(block, thread)))
+        free_block(block);
+}
+
 void block_give_back(text_block *block) {
     if (!block)
         return;
-    const job_thread *thread = block->claim.owner;
     claim_release(&block->claim);
-    if (!thread->pool || !add_to_pool(block, thread))
-        free_block(block);
+    block_let_go(block, block->claim.owner);
 }
 
 static void free_list(text_block *block) {

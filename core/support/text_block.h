@@ -1,5 +1,6 @@
-/* Blocks of decoded text that pass from one thread of a job to another. The job keeps used ones, since fresh
- * memory costs about as much in page faults as decoding into it does. */
+/* Blocks of text that pass from one thread of a job to another. The job keeps used ones, since fresh
+ * memory costs about as much in page faults as decoding into it does. A consumer may keep a block beyond the
+ * job. The one who took it then gives it back as usual, but writes to it no more. */
 #pragma once
 
 #include "budget.h"
@@ -13,6 +14,7 @@ typedef struct text_block {
     const uint8_t *text;
     size_t length;
     struct text_block *next; /* for whoever keeps it in a list */
+    atomic_uint keepers;     /* besides the one who took it */
 } text_block;
 
 typedef struct block_pool {
@@ -30,5 +32,18 @@ text_block *block_try(job_thread *thread, size_t size);
 text_block *block_await(job_thread *thread, size_t size, splitscan_error *error);
 /* Accepts NULL. */
 void block_give_back(text_block *block);
+
+static inline text_block *block_keep(text_block *block) {
+    block->keepers++;
+    return block;
+}
+
+static inline bool block_is_kept(const text_block *block) {
+    return block->keepers > 0;
+}
+
+/* Ends a block_keep(). The last to let go puts the block into this thread's pool, or frees it if `thread` is
+ * NULL. */
+void block_let_go(text_block *block, const job_thread *thread);
 
 void pool_destroy(block_pool *pool);

@@ -148,6 +148,7 @@ static bool next(byte_stream *stream, byte_window *window, splitscan_error *erro
             continue;
         window->data = self->chain.current.output->text + skip;
         window->length = self->chain.current.output->length - skip;
+        window->block = self->chain.current.output;
         self->position += (int64_t)window->length;
         break;
     }

@@ -19,7 +19,7 @@ static bool take_step(stream_decoder *self, byte_window *window, splitscan_error
     size_t held = self->output_size + MIN(self->window_size, self->text_size);
     if (held > UNCLAIMED_SIZE && !claim_raise(self->claim, roundup(held, MIB), error))
         return false;
-    if (!self->output || self->output->memory.capacity < self->output_size) {
+    if (!self->output || self->output->memory.capacity < self->output_size || block_is_kept(self->output)) {
         block_give_back(self->output);
         self->output = block_take(self->claim->owner, self->output_size, error);
     }
@@ -33,7 +33,7 @@ static bool take_step(stream_decoder *self, byte_window *window, splitscan_error
     if (!self->step(self, &step, error))
         return false;
     self->position += step.in - in;
-    *window = (byte_window){.data = out, .length = (size_t)(step.out - out)};
+    *window = (byte_window){.data = out, .length = (size_t)(step.out - out), .block = self->output};
     self->text_size += window->length;
     return true;
 }
@@ -53,7 +53,8 @@ static bool next(byte_stream *stream, byte_window *window, splitscan_error *erro
         if (self->at_unit_start && !take_part(self, &is_taken, error))
             return false;
         if (is_taken) {
-            *window = (byte_window){.data = self->output->text, .length = self->output->length};
+            *window = (byte_window){
+                .data = self->output->text, .length = self->output->length, .block = self->output};
             self->wanted = 1;
             continue;
         }
