@@ -1,5 +1,6 @@
 add_library(splitscan_program STATIC common/arguments.c common/filters.c common/inputs.c common/memory.c
-  common/messages.c common/program.c common/progress.c common/properties.c common/text.c ../core/support/braces.c)
+  common/messages.c common/program.c common/progress.c common/properties.c common/text.c ../core/support/braces.c
+  ../core/support/path_filter.c)
 # Of core/ the programs include the public header, and the helpers in support/ that say so.
 target_include_directories(splitscan_program PUBLIC . ../core)
 # Linked statically, the programs run from any prefix and start sooner.
