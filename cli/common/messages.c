@@ -57,7 +57,8 @@ void complain_of_error(const splitscan_error *error) {
                                             " (--recursive or --ignore-subdirs)",
                                         [SPLITSCAN_REMEDY_MAX_LINE_LENGTH] = " (--max-line-length)",
                                         [SPLITSCAN_REMEDY_MAX_QUOTED_LENGTH] = " (--max-quoted-length)",
-                                        [SPLITSCAN_REMEDY_ESCAPE] = " (--escape)"};
+                                        [SPLITSCAN_REMEDY_ESCAPE] = " (--escape)",
+                                        [SPLITSCAN_REMEDY_BINARY] = ""};
     complain("%s%s", error->message, flags[error->remedy]);
 }
 

@@ -74,7 +74,8 @@ typedef enum splitscan_remedy {
     SPLITSCAN_REMEDY_SUBDIRECTORIES, /* recursive, or ignore_subdirs */
     SPLITSCAN_REMEDY_MAX_LINE_LENGTH,
     SPLITSCAN_REMEDY_MAX_QUOTED_LENGTH,
-    SPLITSCAN_REMEDY_ESCAPE
+    SPLITSCAN_REMEDY_ESCAPE,
+    SPLITSCAN_REMEDY_BINARY /* an Arrow stream's `binary`, or encoding */
 } splitscan_remedy;
 
 typedef struct splitscan_error {
