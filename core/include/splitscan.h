@@ -63,7 +63,7 @@ typedef enum splitscan_status {
     SPLITSCAN_ERROR_LIMIT,       /* the input is past a documented limit */
     SPLITSCAN_ERROR_UNAVAILABLE, /* the backend or codec cannot run here */
     SPLITSCAN_ERROR_MEMORY,
-    SPLITSCAN_CANCELLED /* a job's callback returned false */
+    SPLITSCAN_CANCELLED /* a job's callback returned false, or is_cancelled returned true */
 } splitscan_status;
 
 /* The option that a message points to, so that a program can add its own name for it. */
@@ -139,7 +139,11 @@ typedef struct splitscan_options {
     /* More on planning */
     uint64_t lines_per_split; /* 0: off. Reads the files, and cuts them as NLineInputFormat does */
 
-    uint64_t reserved[6]; /* zero: room for later options */
+    /* NULL. Asked, with `context`, by each thread that reads: before it reads or decodes more bytes, and
+     * every 50 ms while it waits for a pipe. Returning true ends the read with SPLITSCAN_CANCELLED. */
+    bool (*is_cancelled)(void *context);
+
+    uint64_t reserved[5]; /* zero: room for later options */
 } splitscan_options;
 
 splitscan_options splitscan_default_options(void);

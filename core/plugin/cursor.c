@@ -54,6 +54,8 @@ static bool carry_from(byte_cursor *cursor, int64_t keep, splitscan_error *error
 }
 
 static bool next_window(byte_cursor *cursor, splitscan_error *error) {
+    if (cursor->claim.owner && thread_is_cancelled(cursor->claim.owner))
+        return FAIL_CANCELLED(error);
     byte_window window = {0};
     if (!cursor->stream->next(cursor->stream, &window, error))
         return false;

@@ -11,10 +11,10 @@
 
 #define STOP_CHECK_MILLISECONDS 50
 
-bool input_open(byte_input *input, const char *path, splitscan_error *error) {
+static bool open_with(byte_input *input, const char *path, int flags, splitscan_error *error) {
     int descriptor = is_standard_input(path)
                          ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                         : (int)TEMP_FAILURE_RETRY(open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY));
+                         : (int)TEMP_FAILURE_RETRY(open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | flags));
     if (descriptor < 0)
         return FAIL_ERRNO(error, errno, "cannot open");
     *input = (byte_input){
@@ -27,6 +27,14 @@ bool input_open(byte_input *input, const char *path, splitscan_error *error) {
         input->length = input->at_open.length;
     }
     return true;
+}
+
+bool input_open(byte_input *input, const char *path, splitscan_error *error) {
+    return open_with(input, path, 0, error);
+}
+
+bool input_open_planned(byte_input *input, const planned_file *file, splitscan_error *error) {
+    return open_with(input, file->path, file->facts.kind == FILE_PIPE ? O_NONBLOCK : 0, error);
 }
 
 void input_close(byte_input *input) {
@@ -45,10 +53,12 @@ bool input_is_ready(const byte_input *input) {
 }
 
 static bool wait_unless_stopped(const byte_input *input) {
-    while (!becomes_readable(input, STOP_CHECK_MILLISECONDS))
-        if (*input->must_stop)
-            return false;
-    return true;
+    const job_thread *thread = input->thread;
+    int patience = thread->budget || thread->is_cancelled ? STOP_CHECK_MILLISECONDS : -1;
+    while (!thread->must_stop && !thread_is_cancelled(thread))
+        if (becomes_readable(input, patience))
+            return true;
+    return false;
 }
 
 static int64_t read_once(const byte_input *input, int64_t offset, uint8_t *target, size_t size) {
@@ -58,16 +68,14 @@ static int64_t read_once(const byte_input *input, int64_t offset, uint8_t *targe
         memcpy(target, input->memory + offset, size);
         return (int64_t)size;
     }
-    if (input->must_stop && !wait_unless_stopped(input))
-        return -ECANCELED;
     for (;;) {
+        if (input->kind == INPUT_STREAM && !wait_unless_stopped(input))
+            return -ECANCELED;
         ssize_t got = input->kind == INPUT_FILE ? pread(input->descriptor, target, size, offset)
                                                 : read(input->descriptor, target, size);
         if (got >= 0)
             return got;
-        if (errno == EAGAIN)
-            becomes_readable(input, -1);
-        else if (errno != EINTR)
+        if (errno != EAGAIN && errno != EINTR)
             return -errno;
     }
 }
@@ -79,6 +87,8 @@ bool input_read(const byte_input *input, int64_t offset, uint8_t *target, size_t
         return true;
     size = MIN(size, (size_t)(input->length - offset));
     int64_t result = read_once(input, offset, target, size);
+    if (result == -ECANCELED && input->kind == INPUT_STREAM)
+        return FAIL_CANCELLED(error);
     if (result < 0)
         return input_fail_read((int)-MAX(result, -INT32_MAX), offset, error);
     if ((size_t)result > size)

@@ -16,8 +16,8 @@ struct byte_input {
     input_kind kind;
     int64_t length; /* UNBOUNDED where unknown */
     int descriptor;
-    bool is_borrowed;             /* the descriptor is a job's, which closes it */
-    const atomic_bool *must_stop; /* if set, ends the wait for a pipe */
+    bool is_borrowed;   /* the descriptor is a job's, which closes it */
+    job_thread *thread; /* that reads it; set once it is connected */
     const uint8_t *memory;
     splitscan_callback callback;
 
@@ -29,6 +29,8 @@ struct byte_input {
 
 /* Opens it, with the length that it has now. */
 bool input_open(byte_input *input, const char *path, splitscan_error *error);
+/* The same, but a named pipe's wait for a writer moves to the first read, where it can be cancelled. */
+bool input_open_planned(byte_input *input, const planned_file *file, splitscan_error *error);
 void input_close(byte_input *input);
 
 /* One read, which may be short. It gives no bytes only at the input's length: an earlier end is an error. */

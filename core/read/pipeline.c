@@ -23,6 +23,8 @@ bool pipeline_init(text_pipeline *pipeline, const splitscan_options *options, sp
     pipeline->plain = (source_slot){"read", &read_source, NULL};
     pipeline->memory = (source_slot){"memory", &memory_source, NULL};
     pipeline->stored.claim.owner = &pipeline->thread;
+    pipeline->thread.is_cancelled = options->is_cancelled;
+    pipeline->thread.context = options->context;
     pipeline->never_map = options->never_map;
     if (!backend_choose(options, &pipeline->backend, error) ||
         !stages_init(&pipeline->stages, options, &pipeline->thread, error))
@@ -141,6 +143,7 @@ static bool connect_later(text_pipeline *pipeline, const stored_range *range, sp
 
 bool pipeline_connect(text_pipeline *pipeline, stored_range range, bool is_known_plain,
                       splitscan_error *error) {
+    pipeline->input.thread = &pipeline->thread;
     range.cursor = &pipeline->stored;
     range.is_live = pipeline->input.length == UNBOUNDED;
     if (is_known_plain)

@@ -239,7 +239,7 @@ static bool open_planned_file(splitscan_reader *reader, planned_file *file, spli
     byte_input *input = &reader->pipeline.input;
     const shared_file *shared = reader_shared_file(reader);
     if (!shared)
-        return input_open(input, file->path, error) && hold_to_plan(input, file, error);
+        return input_open_planned(input, file, error) && hold_to_plan(input, file, error);
     *input = shared->input;
     input->is_borrowed = true;
     return true;

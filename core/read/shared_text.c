@@ -21,7 +21,6 @@ void shared_text_start(shared_text *text, text_pipeline *pipeline, int64_t store
     error_clear(&text->failure);
     if (pipeline->input.kind != INPUT_STREAM)
         return;
-    pipeline->input.must_stop = &pipeline->thread.must_stop;
     if (fcntl(pipeline->input.descriptor, F_GETPIPE_SZ) < PIPE_SIZE)
         fcntl(pipeline->input.descriptor, F_SETPIPE_SZ, PIPE_SIZE);
 }

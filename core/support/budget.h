@@ -22,7 +22,13 @@ typedef struct {
     struct block_pool *pool;
     atomic_bool is_earliest; /* every task before its own has ended */
     atomic_bool must_stop;
+    bool (*is_cancelled)(void *context); /* the option, with its context */
+    void *context;
 } job_thread;
+
+static inline bool thread_is_cancelled(const job_thread *thread) {
+    return thread->is_cancelled && thread->is_cancelled(thread->context);
+}
 
 typedef struct {
     job_thread *owner;

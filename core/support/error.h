@@ -18,6 +18,7 @@ void error_prefix(splitscan_error *error, const char *format, ...)
     (error_set(error, SPLITSCAN_ERROR_##status, __VA_ARGS__), (error)->remedy = SPLITSCAN_REMEDY_##way_out,  \
      false)
 #define FAIL_ERRNO(error, number, ...) (error_set_errno(error, number, __VA_ARGS__), false)
+#define FAIL_CANCELLED(error) (error_set(error, SPLITSCAN_CANCELLED, "the read was cancelled"), false)
 #define FAIL_MEMORY(error) FAIL(error, MEMORY, "out of memory")
 
 static inline void error_clear(splitscan_error *error) {
