@@ -83,8 +83,24 @@ static text content;
 static splitscan_options options;
 static splitscan_reader *reader;
 
+/* A thread remembers its latest look, until one at another device. */
+static void forget_looks(void) {
+    splitscan_error error;
+    int descriptor = memfd_create("other", MFD_CLOEXEC);
+    text lines = random_lines(2 * MIB, 100, LITERAL("\n"));
+    assert_int_equal(write(descriptor, lines.data, lines.length), lines.length);
+    char path[32];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", descriptor);
+    cache.folio = 0;
+    splitscan_close(splitscan_open(path, NULL, &error));
+    assert_ok(&error);
+    close(descriptor);
+    free(lines.data);
+}
+
 static void prepare(size_t size, size_t folio) {
     splitscan_error error;
+    forget_looks();
     free(content.data);
     content = random_lines(size, 100, LITERAL("\n"));
     write_file("log", content);
@@ -137,11 +153,21 @@ TEST(most_of_the_range_decides) {
     assert_false(maps_file());
 }
 
+TEST(one_small_page_does_not_decide) {
+    prepare(6 * MIB, 256 * KIB);
+    cache.small_from = 2 * MIB;
+    cache.small_until = 4 * MIB;
+    assert_true(maps_file());
+}
+
 TEST(files_in_a_row_share_a_look_for_a_while) {
-    prepare(3 * MIB, 4 * KIB);
+    prepare(3 * MIB + KIB, 4 * KIB);
     assert_false(maps_file());
     cache.folio = 2 * MIB;
-    for (int i = 0; i < 5; i++)
+    splitscan_error error;
+    splitscan_close(reader);
+    reader = splitscan_reader_new(&options, &error);
+    for (int i = 0; i < 15; i++)
         assert_false(maps_file());
     assert_int_equal(cache.looks, 1);
     assert_true(maps_file());
@@ -257,6 +283,6 @@ RUN_TESTS(CASE(large_parts_read_the_same_when_the_rest_is_mapped), CASE(a_mappin
           CASE(a_look_at_a_cold_file_does_not_mislead_the_next),
           CASE(a_long_record_has_the_rest_of_a_cached_file_mapped), CASE(only_large_folios_are_mapped),
           CASE(a_small_file_is_read_without_a_look), CASE(most_of_the_range_decides),
-          CASE(files_in_a_row_share_a_look_for_a_while), CASE(a_cold_file_is_read),
-          CASE(a_file_system_that_does_not_tell), CASE(a_kernel_that_refuses_the_look),
-          CASE(never_map_holds_for_auto_alone))
+          CASE(one_small_page_does_not_decide), CASE(files_in_a_row_share_a_look_for_a_while),
+          CASE(a_cold_file_is_read), CASE(a_file_system_that_does_not_tell),
+          CASE(a_kernel_that_refuses_the_look), CASE(never_map_holds_for_auto_alone))

@@ -22,14 +22,23 @@
 /* Below this, setting up and tearing down a mapping costs more than read() spends on copying. Tuned on a
  * Zen 3 with ext4 and large folios. */
 #define SMALLEST_MAPPING ((int64_t)(1280 * KIB))
-/* A look at one place takes about a hundredth of the time that reading this much does, on a Zen 3. */
+/* A look at small pages takes about a hundredth of the time that reading this much does, on a Zen 3. */
+#define BYTES_PER_LOOK ((int64_t)(48 * MIB))
 #define BYTES_PER_PLACE ((int64_t)(16 * MIB))
+#define FEWEST_PLACES 3
 #define MOST_PLACES 7
 
-bool may_be_cheap_to_map(costly_range *latest, const byte_input *input, int64_t start, int64_t end) {
+/* The latest range that was too costly to map. It is the thread's, since many programs open a reader for each
+ * file. */
+static _Thread_local struct {
+    uint64_t device;
+    int64_t bytes_left; /* of that device, to be read without another look */
+} latest;
+
+bool may_be_cheap_to_map(const byte_input *input, int64_t start, int64_t end) {
     int64_t length = MAX(end - start, 0);
-    if (latest->device == input->at_open.identity.device && length < latest->bytes_left) {
-        latest->bytes_left -= length;
+    if (latest.device == input->at_open.identity.device && length < MIN(latest.bytes_left, BYTES_PER_PLACE)) {
+        latest.bytes_left -= length;
         return false;
     }
     return length >= SMALLEST_MAPPING;
@@ -77,19 +86,25 @@ static bool is_in_large_folio(const uint8_t *place) {
     return mapped && after.ru_minflt - before.ru_minflt <= 1 && after.ru_majflt == before.ru_majflt;
 }
 
-/* One file may have folios of many sizes, so the majority of an odd number of places decides. */
+/* One file may have folios of many sizes, so the majority of an odd number of places decides, from the middle
+ * on. A short range is mapped on one place's word, but not refused: that would hold for the next ranges too.
+ */
 static bool has_large_folios(const uint8_t *mapping, int64_t start, int64_t end) {
-    int64_t places = MIN((end - start) / BYTES_PER_PLACE | 1, MOST_PLACES);
+    int64_t places = MIN(MAX((end - start) / BYTES_PER_PLACE | 1, FEWEST_PLACES), MOST_PLACES);
     int64_t large = 0;
-    for (int64_t tried = 0; MAX(large, tried - large) <= places / 2; tried++)
+    for (int64_t tried = 0; MAX(large, tried - large) <= places / 2; tried++) {
+        int64_t place = (places / 2 + tried) % places;
         large +=
-            is_in_large_folio(mapping + place_before(start + (end - start) / (2 * places) * (2 * tried + 1)));
+            is_in_large_folio(mapping + place_before(start + (end - start) / (2 * places) * (2 * place + 1)));
+        if (large > tried && end - start < BYTES_PER_PLACE)
+            return true;
+    }
     return large > places / 2;
 }
 
-bool is_cheap_to_map(costly_range *latest, const byte_input *input, const uint8_t *mapping, int64_t start,
-                     int64_t end) {
+bool is_cheap_to_map(const byte_input *input, const uint8_t *mapping, int64_t start, int64_t end) {
     bool is_cheap = is_range_cached(input, mapping, start, end) && has_large_folios(mapping, start, end);
-    *latest = (costly_range){input->at_open.identity.device, is_cheap ? 0 : BYTES_PER_PLACE};
+    latest.device = input->at_open.identity.device;
+    latest.bytes_left = is_cheap ? 0 : BYTES_PER_LOOK;
     return is_cheap;
 }

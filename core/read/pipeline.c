@@ -2,6 +2,7 @@
 #include "pipeline.h"
 
 #include "changes.h"
+#include "mapping_cost.h"
 
 #include <linux/magic.h>
 
@@ -108,9 +109,8 @@ static const uint8_t *attach_mapping(text_pipeline *pipeline) {
 static bool attach_faster_source(text_pipeline *pipeline, int64_t start, splitscan_error *error) {
     const byte_input *input = &pipeline->input;
     int64_t end = MIN(pipeline->likely_end, input->length);
-    const uint8_t *mapping =
-        may_be_cheap_to_map(&pipeline->costly, input, start, end) ? attach_mapping(pipeline) : NULL;
-    bool is_cheap = mapping && is_cheap_to_map(&pipeline->costly, input, mapping, start, end);
+    const uint8_t *mapping = may_be_cheap_to_map(input, start, end) ? attach_mapping(pipeline) : NULL;
+    bool is_cheap = mapping && is_cheap_to_map(input, mapping, start, end);
     bool attached = is_cheap || attach_slot(pipeline, &pipeline->plain, pipeline->likely_end, error);
     pipeline->may_map_later = !is_cheap;
     return attached;

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "input.h"
-#include "mapping_cost.h"
 #include "plugin/backend.h"
 #include "stages.h"
 
@@ -16,7 +15,6 @@ typedef struct {
 typedef struct {
     backend_choice backend;
     bool never_map;
-    costly_range costly;
     job_thread thread;
 
     byte_input input;
