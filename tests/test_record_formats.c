@@ -77,6 +77,72 @@ TEST(fixed_length_records_belong_to_the_split_that_they_start_in) {
         sweep(LITERAL("0123456789ab"), (splitscan_options){.record_length = length});
 }
 
+TEST(skip_and_header_leave_out_records_whichever_splits_hold_them) {
+    const text titled = LITERAL(MARK "Title\n\nid,name\n1,a\n2,b\n");
+    const example examples[] = {
+        {titled, {.skip = 2, .header = true}, 5, "///18:1,a;/22:2,b;/"},
+        {titled, {.skip = 4}, 99, "22:2,b;"},
+        {titled, {.skip = 9, .header = true}, 9, "//"},
+        {titled, {.skip = 1, .max_line_length = 5}, 99, "9:;18:1,a;22:2,b;"},
+        {LITERAL("hdaabb"), {.record_length = 2, .header = true}, 2, "/2:aa;/4:bb;"},
+    };
+    check_examples(examples, COUNT_OF(examples));
+    assert_refused(titled, (splitscan_options){.skip = 2, .header = true, .max_line_length = 5},
+                   SPLITSCAN_ERROR_LIMIT, "refused: the header, at offset 10", "max line length");
+    for (uint64_t skip = 0; skip <= 5; skip++) {
+        sweep(LITERAL(MARK "a\r\n\rbcdef\n\ng"), (splitscan_options){.skip = skip, .header = true});
+        sweep(LITERAL("a\r\n\rbcdef\ng\n"), (splitscan_options){.skip = skip, .max_line_length = 4});
+        sweep(LITERAL("a|||b|||||c"),
+              (splitscan_options){.skip = skip, .delimiter = "||", .delimiter_length = 2});
+        sweep(LITERAL("aabbccdd"), (splitscan_options){.skip = skip, .header = true, .record_length = 2});
+    }
+}
+
+static bool note_header(splitscan_worker *worker, const char *path, const splitscan_record *header) {
+    text *latest = worker->state;
+    latest->length = 0;
+    append(latest, header->data, header->length);
+    assert_string_equal(latest->data, path);
+    *(_Atomic unsigned *)worker->context |= 1U << (path[0] - 'a');
+    return true;
+}
+
+static bool expect_header(splitscan_worker *worker, const splitscan_batch *batch) {
+    assert_string_equal(((text *)worker->state)->data, batch->path);
+    assert_int_equal(splitscan_batch_record(batch, 0).data[0], '1');
+    return true;
+}
+
+static void free_header(splitscan_worker *worker) {
+    free(((text *)worker->state)->data);
+}
+
+TEST(a_job_gives_each_header_before_the_records_of_its_file) {
+    shell("for f in a b.gz c.bz2; do { echo $f; seq 1000000 1500000; } >plain;"
+          " case $f in *.gz) gzip -1;; *.bz2) bzip2 -1;; *) cat;; esac <plain >$f; done; echo d >d; : >e");
+    splitscan_options options = completed((splitscan_options){.header = true, .threads = 3}, NULL, 100 * KIB);
+    splitscan_error error;
+    splitscan_plan *plan = splitscan_plan_list("a,b.gz,c.bz2,d,e", &options, &error);
+    _Atomic unsigned seen = 0;
+    splitscan_job job = {&seen, sizeof(text), expect_header, .on_worker_end = free_header,
+                         .on_header = note_header};
+    splitscan_run(plan, &job, &options, NULL, &error);
+    assert_ok(&error);
+    assert_int_equal(seen, 0xf);
+
+    splitscan_reader *reader = splitscan_reader_new(&options, &error);
+    for (size_t split = splitscan_plan_split_count(plan); split--;) {
+        const char *path = splitscan_plan_range(plan, split, 0).path;
+        splitscan_start_split(reader, plan, split, &error);
+        const splitscan_record *header = splitscan_reader_header(reader);
+        assert_true(*path == 'e'
+                        ? !header
+                        : header->length == strlen(path) && !memcmp(header->data, path, header->length));
+    }
+    splitscan_close(reader);
+    splitscan_plan_free(plan);
+}
+
 TEST(options_that_contradict_each_other_are_refused) {
     const struct {
         splitscan_options options;
@@ -94,7 +160,17 @@ TEST(options_that_contradict_each_other_are_refused) {
 
 static splitscan_options random_format(void) {
     splitscan_options options = {0};
-    options.record_length = 1 + random_below(random_below(4) ? 40 : 70000);
+    size_t kind = random_below(3);
+    if (kind == 0)
+        options.record_length = 1 + random_below(random_below(4) ? 40 : 70000);
+    if (kind == 1)
+        options = options_with(NULL, LITERAL("aba"));
+    if (kind != 0 && random_below(4) == 0)
+        options.max_line_length = 1 + random_below(400);
+    if (random_below(2) || kind == 1 || kind == 2) {
+        options.skip = random_below(2) ? random_below(3) : random_below((size_t)1 << random_below(16));
+        options.header = random_below(2);
+    }
     return options;
 }
 
@@ -179,6 +255,8 @@ TEST(splits_of_bzip2_give_the_records_of_one_read) {
 }
 
 RUN_TESTS(CASE(fixed_length_records_belong_to_the_split_that_they_start_in),
+          CASE(skip_and_header_leave_out_records_whichever_splits_hold_them),
+          CASE(a_job_gives_each_header_before_the_records_of_its_file),
           CASE(options_that_contradict_each_other_are_refused), CASE(random_texts_cuts_and_buffers),
           CASE(jobs_and_plans_give_the_records_of_one_read),
           CASE(splits_of_bzip2_give_the_records_of_one_read))

@@ -69,11 +69,19 @@ bool splitscan_wait_turn(splitscan_worker *public) {
     return !thread_of(worker)->must_stop;
 }
 
+static bool deliver_header(job_worker *worker) {
+    const char *path;
+    const splitscan_record *header = reader_take_header(worker->reader, &path);
+    return !header || worker->run->job->on_header(&worker->public, path, header);
+}
+
 /* False if a callback cancelled the job, or it was stopped. It goes by steps, not by batches, so that it also
  * reports and stops while records are skipped. */
 static bool deliver_batches(job_worker *worker, splitscan_error *error) {
     const splitscan_job *job = worker->run->job;
     for (size_t steps = 1;; steps++) {
+        if (job->on_header && !deliver_header(worker))
+            return false;
         const splitscan_batch *batch = reader_step(worker->reader, error);
         if (!batch)
             return true;

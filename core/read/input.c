@@ -80,13 +80,29 @@ static int64_t read_once(const byte_input *input, int64_t offset, uint8_t *targe
     }
 }
 
+/* As read_once(), also where a source has set O_DIRECT on the file, which wants whole aligned pages. */
+static int64_t read_unaligned(const byte_input *input, int64_t offset, uint8_t *target, size_t size) {
+    int64_t got = read_once(input, offset, target, size);
+    if (got != -EINVAL || input->kind != INPUT_FILE)
+        return got;
+    _Alignas(PAGE_ALIGNMENT) uint8_t pages[8 * PAGE_ALIGNMENT];
+    size_t before = (size_t)offset % PAGE_ALIGNMENT;
+    got = read_once(input, offset - (int64_t)before, pages,
+                    MIN(roundup(before + size, PAGE_ALIGNMENT), sizeof pages));
+    if (got <= (int64_t)before)
+        return MIN(got, 0);
+    size = MIN(size, (size_t)got - before);
+    memcpy(target, pages + before, size);
+    return (int64_t)size;
+}
+
 bool input_read(const byte_input *input, int64_t offset, uint8_t *target, size_t size, size_t *got,
                 splitscan_error *error) {
     *got = 0;
     if (offset >= input->length)
         return true;
     size = MIN(size, (size_t)(input->length - offset));
-    int64_t result = read_once(input, offset, target, size);
+    int64_t result = read_unaligned(input, offset, target, size);
     if (result == -ECANCELED && input->kind == INPUT_STREAM)
         return FAIL_CANCELLED(error);
     if (result < 0)
@@ -100,25 +116,11 @@ bool input_read(const byte_input *input, int64_t offset, uint8_t *target, size_t
     return true;
 }
 
-/* As read_once(), by way of a whole aligned page. */
-static int64_t read_from_page(const byte_input *input, int64_t offset, uint8_t *target, size_t size) {
-    _Alignas(PAGE_ALIGNMENT) uint8_t page[PAGE_ALIGNMENT];
-    int64_t before = offset % (int64_t)PAGE_ALIGNMENT;
-    int64_t got = read_once(input, offset - before, page, sizeof page);
-    if (got <= before)
-        return MIN(got, 0);
-    size = MIN(size, (size_t)(got - before));
-    memcpy(target, page + before, size);
-    return (int64_t)size;
-}
-
 bool input_peek(const byte_input *input, int64_t offset, uint8_t *target, size_t size,
                 splitscan_error *error) {
     for (size_t done = 0; done < size;) {
         int64_t at = offset + (int64_t)done;
-        int64_t got = read_once(input, at, target + done, size - done);
-        if (got == -EINVAL)
-            got = read_from_page(input, at, target + done, size - done);
+        int64_t got = read_unaligned(input, at, target + done, size - done);
         if (got <= 0)
             return got ? input_fail_read((int)-got, at, error) : input_fail_short(input, at, error);
         done += (size_t)got;

@@ -36,7 +36,7 @@ void input_close(byte_input *input);
 /* One read, which may be short. It gives no bytes only at the input's length: an earlier end is an error. */
 bool input_read(const byte_input *input, int64_t offset, uint8_t *target, size_t size, size_t *got,
                 splitscan_error *error);
-/* Reads exactly these bytes of a file, also where a source has set O_DIRECT on it. */
+/* Reads exactly these bytes of a file. */
 bool input_peek(const byte_input *input, int64_t offset, uint8_t *target, size_t size,
                 splitscan_error *error);
 

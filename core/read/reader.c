@@ -3,8 +3,7 @@
 
 #include "changes.h"
 #include "plugin/options.h"
-#include "read/pipeline.h"
-#include "records/format.h"
+#include "range_start.h"
 #include "support/cpus.h"
 
 #include <inttypes.h>
@@ -18,24 +17,19 @@ typedef enum {
     READER_FAILED
 } reader_state;
 
-/* A place where scanning can start in a file, kept so that ranges of one long run of a self-overlapping
- * delimiter do not each look back through all of it. */
-typedef struct {
-    uint64_t plan_serial;
-    size_t file;
-    scan_place place;
-} scan_memo;
-
 struct splitscan_reader {
     reader_state state;
     text_pipeline pipeline;
     record_cutter *cutter;
     char *own_path;
+    leading_records leading;
+    bool has_started_file; /* so the header is this file's */
+    bool is_header_new;
 
     const splitscan_plan *plan; /* NULL for a split made by hand */
     plan_part part;
     size_t range; /* the index in the plan of the one being read */
-    scan_memo memo;
+    file_memo memo;
     text_piece piece; /* in place of the pipeline, for a piece of a shared text */
     byte_cursor piece_text;
 
@@ -43,8 +37,6 @@ struct splitscan_reader {
     int64_t end;
     bool has_delivered;          /* records of the file being read */
     splitscan_progress progress; /* without the range being read */
-
-    splitscan_record header;
 
     splitscan_error failure;
 };
@@ -55,6 +47,7 @@ splitscan_reader *splitscan_reader_new(const splitscan_options *options, splitsc
         options_take(options, &chosen, error) ? allocate(1, sizeof *reader, error) : NULL;
     if (!reader)
         return NULL;
+    reader->leading = (leading_records){.skip = chosen.skip, .wants_header = chosen.header};
     if (pipeline_init(&reader->pipeline, &chosen, error))
         reader->cutter = cutter_create(&chosen, reader->pipeline.backend.scanner->type, error);
     if (reader->cutter)
@@ -71,6 +64,7 @@ void splitscan_close(splitscan_reader *reader) {
     pipeline_destroy(&reader->pipeline);
     free(reader->piece.rest.data);
     free(reader->piece_text.carry.data);
+    free(reader->leading.header_bytes.data);
     free(reader->own_path);
     free(reader);
 }
@@ -116,7 +110,7 @@ static void reset(splitscan_reader *reader, splitscan_error *error) {
     reader->start = reader->end = 0;
     reader->progress = (splitscan_progress){0};
     reader->piece.stored_done = 0;
-    reader->has_delivered = false;
+    reader->has_delivered = reader->has_started_file = false;
     reader->cutter->skipped = 0;
     reader->cutter->batch = (splitscan_batch){0};
 }
@@ -175,41 +169,10 @@ shared_file *reader_shared_file(const splitscan_reader *reader) {
     return ranges[reader->range].file == ranges[part->first].file ? part->first_file : NULL;
 }
 
-static bool is_one_range(const splitscan_reader *reader) {
-    return reader->pipeline.stages.count && reader->cutter->format->needs_true_offsets;
-}
-
-static int64_t end_in_text(const splitscan_reader *reader) {
-    return is_one_range(reader) ? UNBOUNDED : stages_locate(&reader->pipeline.stages, reader->end);
-}
-
-/* Starts on the open input. */
-static bool start_range(splitscan_reader *reader, int64_t likely_end, scan_place known,
-                        splitscan_error *error) {
-    text_pipeline *pipeline = &reader->pipeline;
-    record_cutter *cutter = reader->cutter;
-    stored_range range = {.path = cutter->batch.path,
-                          .start = reader->start,
-                          .likely_end = likely_end,
-                          .delimiter = cutter->delimiter,
-                          .input = &pipeline->input};
-    const shared_file *shared = reader_shared_file(reader);
-    if (!pipeline_connect(pipeline, range, shared && shared->is_plain, error))
-        return false;
-    cutter->batch.is_live =
-        pipeline->input.kind == INPUT_CALLBACK
-            ? pipeline->input.length == UNBOUNDED
-            : pipeline->input.kind == INPUT_STREAM && pipeline->input.at_open.kind == FILE_PIPE;
-    pipeline->is_empty |= reader->start > 0 && is_one_range(reader);
-    if (pipeline->is_empty)
-        return true;
-    bool is_decoded = pipeline->stages.count > 0;
-    cutter->text = stages_output(&pipeline->stages, &pipeline->stored);
-    cutter->start = is_decoded ? 0 : reader->start;
-    cutter->end = end_in_text(reader);
-    if (reader->start == 0)
-        return cutter->format->start_at_record(cutter, 0, error);
-    return cutter->format->start_later(cutter, is_decoded ? NO_PLACE : known, error);
+static bool start_on_input(splitscan_reader *reader, int64_t likely_end, splitscan_error *error) {
+    range_start range = {&reader->pipeline,          reader->cutter, &reader->leading, &reader->memo,
+                         reader_shared_file(reader), reader->start,  reader->end,      likely_end};
+    return reader->is_header_new = reader->has_started_file = start_range(&range, error);
 }
 
 static int64_t part_range_end(const splitscan_reader *reader, size_t index) {
@@ -256,11 +219,11 @@ static bool start_planned_range(splitscan_reader *reader, size_t index, splitsca
     cutter->batch.split = range->split;
     /* The cutter stops exactly where the next range's records begin, so it can simply go on. */
     if (continues_file(reader, index)) {
-        cutter->end = end_in_text(reader);
+        cutter->end = end_in_text(&reader->pipeline, cutter, reader->end);
         return true;
     }
     reader_stop(reader);
-    reader->has_delivered = false;
+    reader->has_delivered = reader->has_started_file = false;
     if (!open_planned_file(reader, file, error))
         return false;
     if (is_read_to_end(&file->facts))
@@ -268,11 +231,9 @@ static bool start_planned_range(splitscan_reader *reader, size_t index, splitsca
     size_t last = index;
     while (continues_file(reader, last + 1))
         last++;
-    const scan_memo *memo = &reader->memo;
-    bool remembered = memo->plan_serial == reader->plan->serial && memo->file == range->file &&
-                      memo->place.position <= reader->start;
-    return start_range(reader, last == index ? reader->end : part_range_end(reader, last),
-                       remembered ? memo->place : NO_PLACE, error);
+    if (reader->memo.plan_serial != reader->plan->serial || reader->memo.file != range->file)
+        reader->memo = new_memo(reader->plan->serial, range->file);
+    return start_on_input(reader, last == index ? reader->end : part_range_end(reader, last), error);
 }
 
 splitscan_status reader_start_part(splitscan_reader *reader, const splitscan_plan *plan, plan_part part,
@@ -293,7 +254,8 @@ bool reader_share(splitscan_reader *reader, shared_text *text) {
                          (pipeline->stages.count && !stages_have_blocks(&pipeline->stages));
     if (reader->state != READER_READING || !is_sequential)
         return false;
-    shared_text_start(text, pipeline, (int64_t)reader->progress.bytes_total);
+    shared_text_start(text, pipeline, MIN(reader->cutter->record_start, reader->cutter->text->end),
+                      (int64_t)reader->progress.bytes_total);
     return true;
 }
 
@@ -307,7 +269,13 @@ splitscan_status reader_start_piece(splitscan_reader *reader, const splitscan_re
     cutter->text->claim.owner = reader_thread(reader);
     cutter->start = 0;
     cutter->end = reader->end = UNBOUNDED;
-    bool started = piece_start(&reader->piece, text, cutter, error) && cursor_seek(cutter->text, 0, error) &&
+    reader->memo = new_memo(0, 0);
+    reader->is_header_new = reader->has_started_file = splitscan_reader_header(origin);
+    /* The origin may go on to another file as soon as this piece lets go of the text. */
+    bool has_header =
+        !reader->has_started_file || keep_header(&reader->leading, origin->leading.header, error);
+    bool started = piece_start(&reader->piece, text, cutter, error) && has_header &&
+                   cursor_seek(cutter->text, 0, error) &&
                    cutter->format->start_at_record(cutter, reader->piece.start, error);
     return started ? SPLITSCAN_OK : fail_reader(reader, error);
 }
@@ -344,7 +312,8 @@ static bool start_by_hand(splitscan_reader *reader, uint64_t start, uint64_t len
     reader->start = (int64_t)start;
     reader->end = (int64_t)(length == SPLITSCAN_TO_END || is_whole_only ? size : start + length);
     reader->progress.bytes_total = reader->end == UNBOUNDED ? 0 : (uint64_t)(reader->end - reader->start);
-    return start_range(reader, reader->end, NO_PLACE, error);
+    reader->memo = new_memo(0, 0);
+    return start_on_input(reader, reader->end, error);
 }
 
 splitscan_status splitscan_start_file(splitscan_reader *reader, const char *path, uint64_t start,
@@ -390,9 +359,7 @@ static bool finish_range(splitscan_reader *reader, splitscan_error *error) {
         return false;
     if (reader->end != UNBOUNDED)
         reader->progress.bytes_done += (uint64_t)(reader->end - reader->start);
-    if (reader->plan && !reader->pipeline.is_empty)
-        reader->memo = (scan_memo){reader->plan->serial, reader->plan->ranges[reader->range].file,
-                                   reader->cutter->scan_start};
+    reader->memo.place = reader->pipeline.is_empty ? NO_PLACE : reader->cutter->scan_start;
     if (reader->plan && reader->range < reader->part.last)
         return start_planned_range(reader, reader->range + 1, error);
     reader_stop(reader);
@@ -403,7 +370,7 @@ static bool finish_range(splitscan_reader *reader, splitscan_error *error) {
 static bool advance(splitscan_reader *reader, splitscan_error *error) {
     record_cutter *cutter = reader->cutter;
     if (cutter->end == UNBOUNDED)
-        cutter->end = end_in_text(reader);
+        cutter->end = end_in_text(&reader->pipeline, cutter, reader->end);
     cutter->batch.count = 0;
     if (reader->pipeline.may_map_later && !pipeline_map_long_carry(&reader->pipeline, error))
         return false;
@@ -459,5 +426,12 @@ const char *splitscan_reader_source(const splitscan_reader *reader) {
 }
 
 const splitscan_record *splitscan_reader_header(const splitscan_reader *reader) {
-    return reader->header.data ? &reader->header : NULL;
+    return reader->has_started_file && reader->leading.header.data ? &reader->leading.header : NULL;
+}
+
+const splitscan_record *reader_take_header(splitscan_reader *reader, const char **path) {
+    bool is_new = reader->is_header_new;
+    reader->is_header_new = false;
+    *path = reader->cutter->batch.path;
+    return is_new ? splitscan_reader_header(reader) : NULL;
 }

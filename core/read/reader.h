@@ -36,6 +36,8 @@ splitscan_status reader_start_piece(splitscan_reader *reader, const splitscan_re
 const splitscan_batch *reader_step(splitscan_reader *reader, splitscan_error *error);
 /* The latest window of the text. The latest batch lies in it, unless it straddles two. */
 const byte_window *reader_window(const splitscan_reader *reader);
+/* The header of a file that the reader has started on since the last call, or NULL. */
+const splitscan_record *reader_take_header(splitscan_reader *reader, const char **path);
 /* Lets go of the input and of all claims. Only a start may follow. */
 void reader_stop(splitscan_reader *reader);
 /* As splitscan_confirm(). */

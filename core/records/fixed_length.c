@@ -49,6 +49,7 @@ static step_outcome step(record_cutter *cutter, splitscan_error *error) {
     }
     splitscan_batch *batch = &cutter->batch;
     batch->count = MIN((size_t)MIN(owned, in_view / self->length), self->batch_count);
+    batch->count = MIN(batch->count, cutter->most_records);
     batch->data = (const char *)cursor_at(cutter->text, start);
     batch->offset = (uint64_t)start;
     batch->starts = self->bounds;

@@ -17,5 +17,8 @@ record_cutter *cutter_create(const splitscan_options *options, const scanner_typ
                    "a separator, a quote, an escape and a max quoted length are for CSV: add csv");
         return NULL;
     }
-    return choose_format(options)->create(options, scanner, error);
+    record_cutter *cutter = choose_format(options)->create(options, scanner, error);
+    if (cutter)
+        cutter->most_records = SIZE_MAX;
+    return cutter;
 }

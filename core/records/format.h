@@ -30,6 +30,7 @@ typedef struct {
     byte_cursor *text;
     int64_t start;
     int64_t end;
+    size_t most_records; /* that one step may pass */
 
     /* Set by the cutter */
     int64_t record_start;  /* of the next record */

@@ -200,7 +200,7 @@ static bool take_records(terminated_cutter *self, int64_t base, size_t count, ui
     if (owned_terminators)
         self->cutter.scan_start =
             (scan_place){.position = base + later_starts[owned_terminators - 1] - self->cutter.lead};
-    size_t taken = self->has_mark ? 1 : MIN(owned_terminators + 1, count);
+    size_t taken = MIN(MIN(owned_terminators + 1, count), self->has_mark ? 1 : self->cutter.most_records);
     size_t first =
         self->is_unowned ? 1 + count_before(later_starts, taken - 1, owned_from) : self->is_oversized;
     int64_t next_start = base + self->bounds[taken];
@@ -216,9 +216,7 @@ static bool take_records(terminated_cutter *self, int64_t base, size_t count, ui
     return true;
 }
 
-static bool take_last_record(terminated_cutter *self, splitscan_error *error) {
-    int64_t text_end = self->cutter.text->end;
-    self->text_ended = true;
+static bool deliver_last_record(terminated_cutter *self, int64_t text_end, splitscan_error *error) {
     if (self->is_unowned || text_end - self->cutter.record_start == mark_length(self, text_end))
         return true;
     if (self->is_oversized)
@@ -227,12 +225,19 @@ static bool take_last_record(terminated_cutter *self, splitscan_error *error) {
     return deliver(self, self->cutter.record_start, 0, 1, NO_TERMINATOR, error);
 }
 
+static bool end_text(terminated_cutter *self, splitscan_error *error) {
+    bool delivered = deliver_last_record(self, self->cutter.text->end, error);
+    self->text_ended = true;
+    self->cutter.record_start = self->cutter.text->end + self->cutter.lead;
+    return delivered;
+}
+
 static bool read_or_scan(terminated_cutter *self, splitscan_error *error) {
     self->bounds[0] = 0;
     int64_t base = first_kept(self);
     int64_t decidable = decidable_end(self) - self->cutter.scanned;
     if (decidable <= 0)
-        return self->cutter.text->at_end ? take_last_record(self, error)
+        return self->cutter.text->at_end ? end_text(self, error)
                                          : cursor_extend(self->cutter.text, base, error);
 
     text_slice slice = next_slice(self, (size_t)decidable);

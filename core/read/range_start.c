@@ -1,0 +1,83 @@
+/* A range at 0 reads on from its leading records. A later one first reads those, to learn where they end. */
+#include "range_start.h"
+
+static bool is_one_range(const text_pipeline *pipeline, const record_cutter *cutter) {
+    return pipeline->stages.count && cutter->format->needs_true_offsets;
+}
+
+int64_t end_in_text(const text_pipeline *pipeline, const record_cutter *cutter, int64_t end) {
+    return is_one_range(pipeline, cutter) ? UNBOUNDED : stages_locate(&pipeline->stages, end);
+}
+
+static bool connect_at(const range_start *range, int64_t start, int64_t likely_end, splitscan_error *error) {
+    text_pipeline *pipeline = range->pipeline;
+    record_cutter *cutter = range->cutter;
+    stored_range stored = {.path = cutter->batch.path,
+                           .start = start,
+                           .likely_end = likely_end,
+                           .delimiter = cutter->delimiter,
+                           .input = &pipeline->input};
+    if (!pipeline_connect(pipeline, stored, range->shared && range->shared->is_plain, error))
+        return false;
+    pipeline->is_empty |= start > 0 && is_one_range(pipeline, cutter);
+    cutter->text = stages_output(&pipeline->stages, &pipeline->stored);
+    cutter->start = pipeline->stages.count ? 0 : start;
+    cutter->end = end_in_text(pipeline, cutter, range->end);
+    return true;
+}
+
+static bool has_leading_records(const range_start *range) {
+    return range->leading->skip || range->leading->wants_header;
+}
+
+static bool start_at_beginning(const range_start *range, int64_t likely_end, splitscan_error *error) {
+    record_cutter *cutter = range->cutter;
+    range->leading->header.data = NULL;
+    *range->memo = new_memo(range->memo->plan_serial, range->memo->file);
+    if (!connect_at(range, 0, likely_end, error) || !cutter->format->start_at_record(cutter, 0, error))
+        return false;
+    return !has_leading_records(range) || (pass_leading_records(range->leading, cutter, error) &&
+                                           pipeline_check(range->pipeline, false, error));
+}
+
+/* Stores the deciding byte of the first record after the leading ones, as a position in the range's text. */
+static bool find_first_deciding_byte(const range_start *range, int64_t *position, splitscan_error *error) {
+    stage_list *stages = &range->pipeline->stages;
+    *position = range->memo->first_deciding_byte;
+    if (*position != -UNBOUNDED || !has_leading_records(range))
+        return true;
+    if (!start_at_beginning(range, 0, error))
+        return false;
+    *position = range->cutter->record_start - range->cutter->lead;
+    if (stages->count)
+        *position -= stages_locate(stages, range->start);
+    else
+        range->memo->first_deciding_byte = *position;
+    stages_disconnect(stages);
+    return true;
+}
+
+static bool start_later(const range_start *range, splitscan_error *error) {
+    record_cutter *cutter = range->cutter;
+    int64_t first_deciding_byte;
+    if (!find_first_deciding_byte(range, &first_deciding_byte, error) ||
+        !connect_at(range, range->start, range->likely_end, error))
+        return false;
+    if (range->pipeline->is_empty)
+        return true;
+    scan_place known = range->memo->place;
+    if (first_deciding_byte >= cutter->start)
+        known = (scan_place){.position = cutter->start = first_deciding_byte};
+    else if (range->pipeline->stages.count || known.position > cutter->start)
+        known = NO_PLACE;
+    return cutter->format->start_later(cutter, known, error);
+}
+
+bool start_range(const range_start *range, splitscan_error *error) {
+    const byte_input *input = &range->pipeline->input;
+    range->cutter->batch.is_live = input->kind == INPUT_CALLBACK
+                                       ? input->length == UNBOUNDED
+                                       : input->kind == INPUT_STREAM && input->at_open.kind == FILE_PIPE;
+    return range->start == 0 ? start_at_beginning(range, range->likely_end, error)
+                             : start_later(range, error);
+}
