@@ -63,5 +63,5 @@ static bool attach(byte_stream *stream, const byte_input *input, int64_t likely_
     return true;
 }
 
-/* The buffer stays in the L2 cache of a Zen 3, which has 512 KiB. */
-const source_type read_source = {.create = create, .attach = attach, .defaults = {.buffer = 256 * KIB}};
+/* Twice the size reads 1% faster on a Zen 3, but a new reader's page faults then cost a file of 2 MiB 15%. */
+const source_type read_source = {.create = create, .attach = attach, .defaults = {.buffer = 128 * KIB}};
