@@ -77,6 +77,51 @@ TEST(fixed_length_records_belong_to_the_split_that_they_start_in) {
         sweep(LITERAL("0123456789ab"), (splitscan_options){.record_length = length});
 }
 
+TEST(a_line_end_in_a_quoted_field_ends_no_row) {
+    const example examples[] = {
+        {LITERAL("1,\"a\nb\"\n2,c\n"), {.csv = true}, 5, "0:1,\"a\nb\";/8:2,c;/"},
+        {LITERAL("5\" pipe\n\"a\"\"\r\n\"\r\nx"), {.csv = true}, 99, "0:5\" pipe;8:\"a\"\"\r\n\";17:x;"},
+        {LITERAL("\"a\"b\"\nc"), {.csv = true}, 99, "0:\"a\"b\";6:c;"},
+        {LITERAL("a;\"\n\"|\"\n\""), {.csv = true}, 99, "0:a;\"\n\"|\"\n\";"},
+        {LITERAL("a;\"\nb"), {.csv = true, .separator = ','}, 99, "0:a;\";4:b;"},
+        {LITERAL("'\\'\n'\nC:\\\nb"),
+         {.csv = true, .quote = '\'', .escape = '\\'},
+         99,
+         "0:'\\'\n';6:C:\\;10:b;"},
+        {LITERAL("\"\"\"\n\"\nb"), {.csv = true, .escape = '"'}, 99, "0:\"\"\"\n\";6:b;"},
+        {LITERAL(MARK "\"\n\"\nb"), {.csv = true}, 1, "0:\"\n\";//////7:b;/"},
+        {LITERAL("\"abc\"\nb"), {.csv = true, .max_quoted_length = 5}, 99, "0:\"abc\";6:b;"},
+    };
+    check_examples(examples, COUNT_OF(examples));
+}
+
+TEST(rows_in_doubt_are_errors) {
+    splitscan_options csv = {.csv = true};
+    assert_refused(LITERAL("a\nb,\"c\nd"), csv, SPLITSCAN_ERROR_DATA, "refused: the quote at offset 4",
+                   "never closed");
+    assert_refused(LITERAL("\"a\nb,\"c\"\n"), csv, SPLITSCAN_ERROR_DATA, "in doubt: at offset 6",
+                   "from 0 on");
+    csv.max_quoted_length = 4;
+    assert_refused(LITERAL("a,\"abc\"\nb"), csv, SPLITSCAN_ERROR_LIMIT, "offset 2", "within 4 bytes");
+}
+
+TEST(every_pair_of_cuts_in_csv) {
+    const text texts[] = {
+        LITERAL(MARK "\"a\r\n\",\"\"\"\n\"\r\n\r5\"\n,\"\"x\"\n"),
+        LITERAL("\"\n\"\n\"\n\"\n\"\n\"\n\"\n\""),
+        LITERAL("\",\",\",\n\",\"\n,\"\n\"\"\n"),
+        LITERAL("\"\\\"\n\\\\\"\n\\\n\"\\\n\"\n"),
+        LITERAL("ab\ncd\n\"e\nf\"g\nh\n"),
+        LITERAL("ab\ncd\nef\n\"ghi\njk\n"),
+        LITERAL("\xef\xbb\"\n\"\n\"\nb"),
+    };
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        sweep(texts[i], (splitscan_options){.csv = true});
+        sweep(texts[i], (splitscan_options){.csv = true, .escape = '\\', .header = true});
+        sweep(texts[i], (splitscan_options){.csv = true, .max_quoted_length = 5, .max_line_length = 6});
+    }
+}
+
 TEST(skip_and_header_leave_out_records_whichever_splits_hold_them) {
     const text titled = LITERAL(MARK "Title\n\nid,name\n1,a\n2,b\n");
     const example examples[] = {
@@ -151,6 +196,9 @@ TEST(options_that_contradict_each_other_are_refused) {
         {{.record_length = 2, .csv = true}, "only one of"},
         {{.record_start = "a", .delimiter = "b", .delimiter_length = 1}, "only one of"},
         {{.separator = ';'}, "add csv"},
+        {{.csv = true, .quote = '|'}, "unless you give one"},
+        {{.csv = true, .separator = '\n'}, "none may be a line end"},
+        {{.csv = true, .separator = '\\', .escape = '\\'}, "must differ"},
         {{.record_length = 2 * GIB}, "past the limit"},
         {{.record_length = 8, .max_line_length = 8}, "would skip every record"},
     };
@@ -158,16 +206,27 @@ TEST(options_that_contradict_each_other_are_refused) {
         assert_refused(LITERAL("a"), cases[i].options, SPLITSCAN_ERROR_ARGUMENT, cases[i].message, "");
 }
 
+static splitscan_options random_csv(void) {
+    return (splitscan_options){.csv = true,
+                               .separator = "\0\0,\t:\x01\xa7"[random_below(7)],
+                               .quote = "\0\0'\xfd"[random_below(4)],
+                               .escape = "\0\0\\"[random_below(3)],
+                               .max_quoted_length =
+                                   random_below(4) ? 0 : 1 + random_below((size_t)4 << random_below(11))};
+}
+
 static splitscan_options random_format(void) {
     splitscan_options options = {0};
-    size_t kind = random_below(3);
+    size_t kind = random_below(8);
     if (kind == 0)
         options.record_length = 1 + random_below(random_below(4) ? 40 : 70000);
-    if (kind == 1)
+    else if (kind == 1)
         options = options_with(NULL, LITERAL("aba"));
-    if (kind != 0 && random_below(4) == 0)
+    else if (kind > 2)
+        options = random_csv();
+    if (kind != 0 && random_below(6) == 0)
         options.max_line_length = 1 + random_below(400);
-    if (random_below(2) || kind == 1 || kind == 2) {
+    if (kind == 1 || kind == 2 || random_below(4) == 0) {
         options.skip = random_below(2) ? random_below(3) : random_below((size_t)1 << random_below(16));
         options.header = random_below(2);
     }
@@ -255,7 +314,8 @@ TEST(splits_of_bzip2_give_the_records_of_one_read) {
 }
 
 RUN_TESTS(CASE(fixed_length_records_belong_to_the_split_that_they_start_in),
-          CASE(skip_and_header_leave_out_records_whichever_splits_hold_them),
+          CASE(a_line_end_in_a_quoted_field_ends_no_row), CASE(rows_in_doubt_are_errors),
+          CASE(every_pair_of_cuts_in_csv), CASE(skip_and_header_leave_out_records_whichever_splits_hold_them),
           CASE(a_job_gives_each_header_before_the_records_of_its_file),
           CASE(options_that_contradict_each_other_are_refused), CASE(random_texts_cuts_and_buffers),
           CASE(jobs_and_plans_give_the_records_of_one_read),

@@ -140,6 +140,8 @@ bool tasks_next(task_list *tasks, const splitscan_reader *reader, plan_part *tas
         return false;
     *task = (plan_part){
         .first = tasks->next_range, .start = tasks->next_start, .first_file = shared_file_use(tasks->file)};
+    if (tasks->file)
+        task->cut = cut_add(&tasks->file->latest_cut, task->start);
     const planned_file *file = file_of(tasks, task->first);
     bool is_alone = needs_own_task(tasks, file);
     /* A large file with no telling name is opened now, to see whether it is compressed. */

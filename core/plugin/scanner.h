@@ -1,6 +1,7 @@
 /* The interface of a scanner. It finds the terminators in a slice of bytes, and knows nothing of splits. */
 #pragma once
 
+#include "plugin/csv_syntax.h"
 #include "plugin/delimiter.h"
 
 /* A slice and the positions found in it stay in the L1 cache until the caller has used them. Tuned on a Zen
@@ -40,6 +41,9 @@ typedef struct {
     void *(*create)(const record_delimiter *delimiter, splitscan_error *error);
     void (*destroy)(void *state);
     scan_result (*scan)(void *state, const record_delimiter *delimiter, const text_slice *slice);
+    /* Optional. Takes a scan for the rows of CSV as far as it easily can, perhaps nowhere. It stops before a
+     * quote that is next to unquoted text. */
+    void (*scan_rows)(const csv_syntax *syntax, const text_slice *slice, row_scan *scan);
     /* Optional. What this CPU lacks for the scanner, or NULL. */
     const char *(*missing_feature)(void);
 } scanner_type;

@@ -9,6 +9,29 @@ int64_t end_in_text(const text_pipeline *pipeline, const record_cutter *cutter, 
     return is_one_range(pipeline, cutter) ? UNBOUNDED : stages_locate(&pipeline->stages, end);
 }
 
+/* By reads of just that size, where the source would read ahead. */
+static bool peek_stored(void *context, text_span *span, uint8_t *target, splitscan_error *error) {
+    int64_t end = span->end;
+    span->start = span->end = MAX(span->start, 0);
+    for (size_t got = 1; got && span->end < end; span->end += (int64_t)got)
+        if (!input_read(context, span->end, target + (span->end - span->start), (size_t)(end - span->end),
+                        &got, error))
+            return false;
+    return true;
+}
+
+static bool peek_decoded(void *context, text_span *span, uint8_t *target, splitscan_error *error) {
+    byte_cursor *text = context;
+    if (!cursor_seek(text, span->start, error))
+        return false;
+    span->start = text->start;
+    if (!cursor_need(text, span->start, span->end, error))
+        return false;
+    span->end = MAX(MIN(span->end, text->end), span->start);
+    memcpy(target, cursor_at(text, span->start), (size_t)(span->end - span->start));
+    return true;
+}
+
 static bool connect_at(const range_start *range, int64_t start, int64_t likely_end, splitscan_error *error) {
     text_pipeline *pipeline = range->pipeline;
     record_cutter *cutter = range->cutter;
@@ -21,6 +44,8 @@ static bool connect_at(const range_start *range, int64_t start, int64_t likely_e
         return false;
     pipeline->is_empty |= start > 0 && is_one_range(pipeline, cutter);
     cutter->text = stages_output(&pipeline->stages, &pipeline->stored);
+    cutter->peek = pipeline->stages.count ? peek_decoded : peek_stored;
+    cutter->peek_context = pipeline->stages.count ? (void *)cutter->text : &pipeline->input;
     cutter->start = pipeline->stages.count ? 0 : start;
     cutter->end = end_in_text(pipeline, cutter, range->end);
     return true;
@@ -65,12 +90,15 @@ static bool start_later(const range_start *range, splitscan_error *error) {
         return false;
     if (range->pipeline->is_empty)
         return true;
-    scan_place known = range->memo->place;
-    if (first_deciding_byte >= cutter->start)
-        known = (scan_place){.position = cutter->start = first_deciding_byte};
-    else if (range->pipeline->stages.count || known.position > cutter->start)
-        known = NO_PLACE;
-    return cutter->format->start_later(cutter, known, error);
+    if (first_deciding_byte >= cutter->start) {
+        cutter->start = first_deciding_byte;
+        return cutter->format->start_later(cutter, (scan_place){.position = first_deciding_byte}, error);
+    }
+    if (range->cut && cutter->format->map_states)
+        return cut_find_state(range->cut, cutter, error) &&
+               cutter->format->start_later(cutter, range->cut->place, error);
+    bool is_remembered = !range->pipeline->stages.count && range->memo->place.position <= cutter->start;
+    return cutter->format->start_later(cutter, is_remembered ? range->memo->place : NO_PLACE, error);
 }
 
 bool start_range(const range_start *range, splitscan_error *error) {

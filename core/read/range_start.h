@@ -25,6 +25,7 @@ typedef struct {
     leading_records *leading;
     file_memo *memo;
     const shared_file *shared; /* or NULL */
+    file_cut *cut;             /* or NULL */
     /* In stored bytes */
     int64_t start;
     int64_t end;

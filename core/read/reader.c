@@ -170,8 +170,16 @@ shared_file *reader_shared_file(const splitscan_reader *reader) {
 }
 
 static bool start_on_input(splitscan_reader *reader, int64_t likely_end, splitscan_error *error) {
-    range_start range = {&reader->pipeline,          reader->cutter, &reader->leading, &reader->memo,
-                         reader_shared_file(reader), reader->start,  reader->end,      likely_end};
+    bool is_first = reader->plan && reader->range == reader->part.first;
+    range_start range = {.pipeline = &reader->pipeline,
+                         .cutter = reader->cutter,
+                         .leading = &reader->leading,
+                         .memo = &reader->memo,
+                         .shared = reader_shared_file(reader),
+                         .cut = is_first ? reader->part.cut : NULL,
+                         .start = reader->start,
+                         .end = reader->end,
+                         .likely_end = likely_end};
     return reader->is_header_new = reader->has_started_file = start_range(&range, error);
 }
 
@@ -254,8 +262,9 @@ bool reader_share(splitscan_reader *reader, shared_text *text) {
                          (pipeline->stages.count && !stages_have_blocks(&pipeline->stages));
     if (reader->state != READER_READING || !is_sequential)
         return false;
-    shared_text_start(text, pipeline, MIN(reader->cutter->record_start, reader->cutter->text->end),
-                      (int64_t)reader->progress.bytes_total);
+    const record_cutter *cutter = reader->cutter;
+    scan_place first = {MIN(cutter->record_start, cutter->text->end), cutter->format->state_at_record};
+    shared_text_start(text, pipeline, first, (int64_t)reader->progress.bytes_total);
     return true;
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     /* Those two files, where the job has opened them */
     shared_file *first_file;
     shared_file *last_file;
+    file_cut *cut;  /* at `start`, if the job has cut the file there */
     bool is_stream; /* it is one file that probably cannot be cut, but whose text can be shared */
 } plan_part;
 

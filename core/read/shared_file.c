@@ -29,5 +29,6 @@ void shared_file_release(shared_file *file) {
     if (users_left)
         return;
     input_close(&file->input);
+    cuts_free(file->latest_cut);
     free(file);
 }

@@ -1,11 +1,13 @@
 /* A file that several tasks of a job read. It is opened once, so it may be renamed or deleted meanwhile. */
 #pragma once
 
+#include "file_cuts.h"
 #include "input.h"
 
 typedef struct {
     byte_input input;
     bool is_plain; /* its stored bytes are its text */
+    file_cut *latest_cut;
     atomic_size_t users;
     atomic_bool has_failed;
 } shared_file;

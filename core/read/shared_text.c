@@ -12,11 +12,12 @@
 /* The most that Linux allows any user by default. With 64 KiB, the two ends would keep waking each other. */
 #define PIPE_SIZE ((int)MIB)
 
-void shared_text_start(shared_text *text, text_pipeline *pipeline, int64_t position, int64_t stored_length) {
+void shared_text_start(shared_text *text, text_pipeline *pipeline, scan_place first, int64_t stored_length) {
     text->pipeline = pipeline;
     text->stored_length = stored_length;
     text->stored_done = 0;
-    text->decoded = text->position = position;
+    text->decoded = text->position = first.position;
+    text->state = first.state;
     text->has_ended = text->is_decoded = false;
     text->rest_length = 0;
     error_clear(&text->failure);

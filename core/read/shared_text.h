@@ -31,8 +31,8 @@ typedef struct {
     splitscan_error failure;
 } shared_text;
 
-/* For the holder. The pipeline has its first record, at `position`, in view. */
-void shared_text_start(shared_text *text, text_pipeline *pipeline, int64_t position, int64_t stored_length);
+/* For the holder. The pipeline has the start of its first record in view. */
+void shared_text_start(shared_text *text, text_pipeline *pipeline, scan_place first, int64_t stored_length);
 /* Decodes one window more, for a later piece. */
 void shared_text_decode_ahead(shared_text *text);
 /* Frees what it holds. */

@@ -2,6 +2,8 @@
 #include "format.h"
 
 static const record_format *choose_format(const splitscan_options *options) {
+    if (options->csv)
+        return &csv_format;
     return options->record_length ? &fixed_length_format : &line_format;
 }
 

@@ -5,6 +5,8 @@
 #include "plugin/cursor.h"
 #include "plugin/scanner.h"
 
+#include <string.h>
+
 #define MAX_CUT_REACH ((size_t)2 * SPLITSCAN_MAX_DELIMITER)
 
 /* A place from which a scan finds the true records. The state is what the format must know of the bytes
@@ -15,6 +17,20 @@ typedef struct {
 } scan_place;
 
 #define NO_PLACE ((scan_place){.position = -UNBOUNDED})
+
+/* For each state before some bytes, the one after them. */
+typedef struct {
+    uint8_t after[CSV_STATES];
+} state_map;
+
+static inline bool is_one_state(const state_map *map) {
+    return memcmp(map->after, map->after + 1, sizeof map->after - 1) == 0;
+}
+
+typedef struct {
+    int64_t start;
+    int64_t end;
+} text_span;
 
 typedef struct record_format record_format;
 
@@ -31,6 +47,9 @@ typedef struct {
     int64_t start;
     int64_t end;
     size_t most_records; /* that one step may pass */
+    /* Copies a span of the text, and shortens it to what the text has. Afterwards `text` needs a seek. */
+    bool (*peek)(void *context, text_span *span, uint8_t *target, splitscan_error *error);
+    void *peek_context;
 
     /* Set by the cutter */
     int64_t record_start;  /* of the next record */
@@ -62,11 +81,16 @@ struct record_format {
     /* With a cut_reach: whether a range that starts in the middle of these bytes, of which there are twice
      * that many, would find its first record without looking back any further. */
     bool (*is_cheap_cut)(const record_cutter *self, const uint8_t *around);
+    /* For a format with states: looks back from `until` to `from`, which may be -UNBOUNDED, or until all
+     * states lead to one. */
+    bool (*map_states)(record_cutter *self, int64_t from, int64_t until, state_map *map,
+                       splitscan_error *error);
+    uint8_t state_at_record;
     /* It must know a position's offset from the start of the text, which a later block of bzip2 does not. */
     bool needs_true_offsets;
 };
 
-extern const record_format line_format, fixed_length_format;
+extern const record_format line_format, csv_format, fixed_length_format;
 
 record_cutter *cutter_create(const splitscan_options *options, const scanner_type *scanner,
                              splitscan_error *error);

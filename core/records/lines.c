@@ -17,7 +17,7 @@ static bool is_cheap_cut(const record_cutter *cutter, const uint8_t *around) {
     return has_scan_start(cutter->delimiter, around, cutter->cut_reach);
 }
 
-static size_t find_line_end(const uint8_t *bytes, size_t length) {
+static size_t find_last_line_end(const uint8_t *bytes, size_t length) {
     const uint8_t *last = memrchr(bytes, '\n', length);
     /* An LF may follow a CR in the last byte. */
     last = last ? last : memrchr(bytes, '\r', length - 1);
@@ -31,7 +31,7 @@ static size_t find_end(record_cutter *cutter, const uint8_t *bytes, size_t lengt
         size_t size = MIN(tail + 2 * cutter->delimiter->length, length);
         const uint8_t *from = bytes + length - size;
         size_t end = cutter->delimiter->length ? find_sure_match(cutter->delimiter, from, size)
-                                               : find_line_end(from, size);
+                                               : find_last_line_end(from, size);
         if (end || size == length)
             return end ? length - size + end : 0;
     }

@@ -226,6 +226,8 @@ static bool deliver_last_record(terminated_cutter *self, int64_t text_end, split
 }
 
 static bool end_text(terminated_cutter *self, splitscan_error *error) {
+    if (self->check_end && !self->check_end(self, error))
+        return false;
     bool delivered = deliver_last_record(self, self->cutter.text->end, error);
     self->text_ended = true;
     self->cutter.record_start = self->cutter.text->end + self->cutter.lead;
@@ -242,7 +244,8 @@ static bool read_or_scan(terminated_cutter *self, splitscan_error *error) {
 
     text_slice slice = next_slice(self, (size_t)decidable);
     scan_result found;
-    if (!scan_terminators(self, &slice, &found, error))
+    if (self->scan ? !self->scan(self, &slice, &found, error)
+                   : !scan_terminators(self, &slice, &found, error))
         return false;
     self->cutter.scanned += (int64_t)slice.limit;
     if (found.count == 0)

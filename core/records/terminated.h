@@ -7,6 +7,18 @@
 #define UTF8_MARK "\xef\xbb\xbf"
 #define UTF8_MARK_LENGTH 3
 
+static inline size_t mark_length_in(const uint8_t *bytes, size_t length) {
+    return length >= UTF8_MARK_LENGTH && memcmp(bytes, UTF8_MARK, UTF8_MARK_LENGTH) == 0 ? UTF8_MARK_LENGTH
+                                                                                         : 0;
+}
+
+/* The first CR or LF, or NULL. */
+static inline const uint8_t *find_line_end(const uint8_t *bytes, size_t length) {
+    const uint8_t *lf = memchr(bytes, '\n', length);
+    const uint8_t *cr = memchr(bytes, '\r', lf ? (size_t)(lf - bytes) : length);
+    return cr ? cr : lf;
+}
+
 typedef struct terminated_cutter terminated_cutter;
 
 struct terminated_cutter {
@@ -14,6 +26,11 @@ struct terminated_cutter {
     uint64_t max_line_length;
     const scanner_type *scanner;
     void *scanner_state;
+    /* NULL if every terminator ends a record. Otherwise it finds those that do. It may change the slice's
+     * limit to how far it has come, which is 0 if it has only read on. */
+    bool (*scan)(terminated_cutter *self, text_slice *slice, scan_result *found, splitscan_error *error);
+    /* Optional. Whether the text may end where it does. */
+    bool (*check_end)(terminated_cutter *self, splitscan_error *error);
 
     /* The open record, whose terminator has not been found yet */
     bool at_first_record; /* it is owned, whatever lies before it */

@@ -1,0 +1,129 @@
+/* The plain state machine, and its turns with the scanner. */
+#include "csv_machine.h"
+
+#include <string.h>
+
+/* A byte's next states lie side by side in one word, and the state is held as a shift into it. So each step
+ * waits for a shift, where a table of states would make it wait for a load. */
+#define STATE_BITS 5
+#define STATE_MASK ((1U << STATE_BITS) - 1)
+#define IS_LINE_END (1U << 31)
+#define SHORTEST_PLAIN_LENGTH ((size_t)64)
+#define LONGEST_PLAIN_LENGTH (4 * KIB)
+
+static bool ends_field(const csv_syntax *syntax, uint8_t byte) {
+    return byte == syntax->separator || byte == syntax->field_ends[byte % 16];
+}
+
+static csv_state next_state(const csv_syntax *syntax, csv_state state, uint8_t byte) {
+    if (state == CSV_ESCAPED)
+        return CSV_QUOTED;
+    if (state == CSV_QUOTED && byte == syntax->quote)
+        return CSV_CLOSED;
+    if (state == CSV_QUOTED)
+        return syntax->escape && byte == syntax->escape ? CSV_ESCAPED : CSV_QUOTED;
+    if (ends_field(syntax, byte))
+        return CSV_FIELD_START;
+    return byte == syntax->quote && state != CSV_UNQUOTED ? CSV_QUOTED : CSV_UNQUOTED;
+}
+
+static bool prepare_syntax(csv_syntax *syntax, const splitscan_options *options, splitscan_error *error) {
+    uint8_t quote = options->quote ? (uint8_t)options->quote : '"';
+    *syntax = (csv_syntax){.quote = quote,
+                           .escape = (uint8_t)options->escape == quote ? 0 : (uint8_t)options->escape,
+                           .separator = options->separator ? (uint8_t)options->separator : '|',
+                           .field_ends = {[0] = 1}}; /* or NUL would stand at its own index */
+    for (const char *byte = options->separator ? "\r\n" : "\r\n,;\t"; *byte; byte++)
+        syntax->field_ends[*byte % 16] = (uint8_t)*byte;
+    if (ends_field(syntax, quote) || ends_field(syntax, syntax->escape) || strchr("\r\n", syntax->separator))
+        return FAIL(error, ARGUMENT,
+                    "the separator must differ from the quote and the escape, and none may be a line end%s",
+                    options->separator ? ""
+                                       : "; comma, semicolon, tab and | are separators unless you give one");
+    return true;
+}
+
+bool machine_init(csv_machine *machine, const splitscan_options *options, const scanner_type *scanner,
+                  splitscan_error *error) {
+    *machine = (csv_machine){.scanner = scanner, .plain_length = SHORTEST_PLAIN_LENGTH};
+    if (!prepare_syntax(&machine->syntax, options, error))
+        return false;
+    for (unsigned byte = 0; byte < 256; byte++)
+        for (unsigned state = 0; state < CSV_STATES; state++)
+            machine->transitions[byte] |= next_state(&machine->syntax, state, (uint8_t)byte) * STATE_BITS
+                                          << state * STATE_BITS;
+    machine->transitions['\n'] |= IS_LINE_END;
+    machine->transitions['\r'] |= IS_LINE_END;
+    return true;
+}
+
+csv_state machine_step(const csv_machine *machine, csv_state state, uint8_t byte) {
+    return next_state(&machine->syntax, state, byte);
+}
+
+static bool scan_plainly(const csv_machine *machine, const text_slice *slice, size_t limit, row_scan *scan) {
+    const uint8_t *data = slice->data;
+    size_t opening = scan->opening;
+    size_t at = scan->at;
+    uint32_t state = scan->state * STATE_BITS;
+    for (; at < limit; at++) {
+        uint32_t row = machine->transitions[data[at]];
+        uint32_t next = row >> state & STATE_MASK;
+        if (__builtin_expect((state == CSV_CLOSED * STATE_BITS) & (next == CSV_UNQUOTED * STATE_BITS), 0))
+            break;
+        /* A quoted field opens at the latest field start. */
+        opening = state == CSV_FIELD_START * STATE_BITS ? at : opening;
+        state = next;
+        if (__builtin_expect(row & IS_LINE_END, 0) && state == CSV_FIELD_START * STATE_BITS)
+            slice->ends[scan->count++] = slice->base + (uint32_t)at + 1;
+    }
+    scan->at = at;
+    scan->state = state / STATE_BITS;
+    scan->opening = opening;
+    return at == limit;
+}
+
+bool machine_scan(csv_machine *machine, const text_slice *slice, row_scan *scan) {
+    while (scan->at < slice->limit) {
+        size_t start = scan->at;
+        if (machine->scanner->scan_rows)
+            machine->scanner->scan_rows(&machine->syntax, slice, scan);
+        /* Where stray quotes come thick, the scanner is asked ever less often. */
+        machine->plain_length = scan->at - start >= SHORTEST_PLAIN_LENGTH
+                                    ? SHORTEST_PLAIN_LENGTH
+                                    : MIN(2 * machine->plain_length, LONGEST_PLAIN_LENGTH);
+        if (!scan_plainly(machine, slice, MIN(scan->at + machine->plain_length, slice->limit), scan))
+            return false;
+    }
+    return true;
+}
+
+scan_result find_rows(const text_slice *slice, size_t count) {
+    uint32_t *ends = slice->ends;
+    size_t rows = 0;
+    size_t followed = count - (count && ends[count - 1] - slice->base == slice->length);
+    for (size_t i = 0, base = slice->base + 1; i < followed; i++) {
+        ends[rows] = ends[i];
+        rows += memcmp(slice->data + (ends[i] - base), "\r\n", 2) != 0;
+    }
+    if (followed < count)
+        ends[rows++] = ends[followed];
+    size_t pairs = count - rows;
+    return (scan_result){.count = rows, .width = pairs == 0 ? 1 : pairs == rows ? 2 : 0};
+}
+
+csv_outcome machine_pass(csv_machine *machine, csv_state state, const uint8_t *bytes, size_t length,
+                         uint32_t *scratch) {
+    csv_outcome outcome = {.state = state};
+    for (size_t done = 0; done < length; done += SLICE_SIZE) {
+        text_slice slice = {bytes + done, MIN(length - done, SLICE_SIZE), length - done, 0, scratch};
+        row_scan scan = {.state = outcome.state, .opening = NO_OPENING};
+        while (!machine_scan(machine, &slice, &scan))
+            scan.state = CSV_UNQUOTED;
+        outcome.state = scan.state;
+        outcome.has_opening |= scan.opening != NO_OPENING;
+        size_t rows = find_rows(&slice, scan.count).count;
+        outcome.last_row_end = rows ? done + scratch[rows - 1] : outcome.last_row_end;
+    }
+    return outcome;
+}

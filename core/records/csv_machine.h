@@ -1,0 +1,34 @@
+/* Finding the rows of CSV from a known state: by the scanner's vectors where it can, else a byte at a time.
+ */
+#pragma once
+
+#include "plugin/scanner.h"
+
+typedef struct {
+    csv_syntax syntax;
+    const scanner_type *scanner;
+    uint32_t transitions[256];
+    size_t plain_length; /* bytes to take one at a time when the scanner stops */
+} csv_machine;
+
+bool machine_init(csv_machine *machine, const splitscan_options *options, const scanner_type *scanner,
+                  splitscan_error *error);
+
+csv_state machine_step(const csv_machine *machine, csv_state state, uint8_t byte);
+
+/* Scans up to the slice's limit. False if it stops early, at text that follows a closing quote. To go on from
+ * there, set the state to CSV_UNQUOTED. */
+bool machine_scan(csv_machine *machine, const text_slice *slice, row_scan *scan);
+
+/* Turns a scan's `count` line ends into terminators, by dropping each CR that an LF follows. */
+scan_result find_rows(const text_slice *slice, size_t count);
+
+typedef struct {
+    csv_state state;
+    bool has_opening;    /* the quoted field that it ends in, if any, opened in these bytes */
+    size_t last_row_end; /* 0 if there is none */
+} csv_outcome;
+
+/* Passes over any number of bytes, and over their faults. `scratch` has SLICE_POSITIONS entries. */
+csv_outcome machine_pass(csv_machine *machine, csv_state state, const uint8_t *bytes, size_t length,
+                         uint32_t *scratch);
