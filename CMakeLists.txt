@@ -34,7 +34,8 @@ target_compile_options(splitscan_settings INTERFACE
 
 add_subdirectory(core)
 add_subdirectory(readers)
-set(parts splitscan_core splitscan_plugins)
+add_subdirectory(readers/arrow)
+set(parts splitscan_core splitscan_plugins splitscan_arrow)
 include(core/packaging/libraries.cmake)
 
 if(SPLITSCAN_PROGRAMS)

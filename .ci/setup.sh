@@ -44,7 +44,7 @@ need_packages() {
 
 need_library_packages() {
     need_packages gcc libc6-dev make cmake liburing-dev libisal-dev libbz2-dev libzstd-dev libsnappy-dev liblz4-dev \
-        liblzma-dev libxxhash-dev libpcre2-dev "$@"
+        liblzma-dev libxxhash-dev libpcre2-dev libsimdjson-dev "$@"
 }
 
 need_program_packages() {

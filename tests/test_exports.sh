@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-header=$(realpath "$(dirname "$0")/../core/include/splitscan.h")
+headers=$(realpath "$(dirname "$0")/../core/include")
 # shellcheck source=tests/support.sh
 source "$(dirname "$0")/support.sh"
 
-declared() { grep -E '^[a-z]' "$header" | grep -vE '^(static|typedef)' | grep -oE 'splitscan_[a-z_]+\(' | tr -d '(' | sort; }
+declared() { grep -hE '^[a-z]' "$headers"/*.h | grep -vE '^(static|typedef)' | grep -oE 'splitscan_[a-z_]+\(' | tr -d '(' | sort; }
 defined() { nm --defined-only --extern-only "$@" | awk 'NF == 3 && $2 != "A" { print $3 }' | sort; }
 
 test_both_libraries_export_the_header_and_no_more() {

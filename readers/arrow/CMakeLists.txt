@@ -1,0 +1,20 @@
+# The Arrow stream, which is a part of the library.
+add_library(splitscan_arrow OBJECT batch.c batch_queue.c export.c producer.c stream.c utf8.c view_column.c)
+target_include_directories(splitscan_arrow PRIVATE ..)
+target_link_libraries(splitscan_arrow PRIVATE splitscan_core)
+
+option(SPLITSCAN_WITH_SIMDJSON "Build Arrow's string columns" ON)
+find_library(SPLITSCAN_SIMDJSON_LIBRARY simdjson)
+set(SPLITSCAN_HAVE_SIMDJSON OFF CACHE INTERNAL "")
+if(NOT SPLITSCAN_WITH_SIMDJSON)
+  message(STATUS "Splitscan: LEFT OUT: Arrow's string columns, as SPLITSCAN_WITH_SIMDJSON is off")
+elseif(NOT SPLITSCAN_SIMDJSON_LIBRARY)
+  message(STATUS "Splitscan: LEFT OUT: Arrow's string columns, for want of libsimdjson (Debian: libsimdjson-dev)")
+else()
+  # It is loaded on first use, by a name whose number changes with most releases.
+  file(REAL_PATH ${SPLITSCAN_SIMDJSON_LIBRARY} file)
+  string(REGEX MATCH "libsimdjson\\.so\\.[0-9]+" soname ${file})
+  set(SPLITSCAN_HAVE_SIMDJSON ON CACHE INTERNAL "")
+  set(SPLITSCAN_SIMDJSON_SONAME ${soname} CACHE INTERNAL "")
+endif()
+target_compile_definitions(splitscan_arrow PRIVATE SIMDJSON_SONAME="${soname}")
