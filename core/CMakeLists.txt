@@ -4,7 +4,7 @@ add_library(splitscan_core OBJECT
   support/sizes.c support/thread_number.c support/text_block.c support/version.c support/work_queue.c
   plugin/backend.c plugin/codec.c plugin/cursor.c plugin/delimiter.c plugin/options.c plugin/registry.c
   plan/described.c plan/entries.c plan/file_facts.c plan/globs.c plan/listing.c plan/path_list.c plan/plan.c plan/walk.c
-  records/csv.c records/csv_lookback.c records/csv_machine.c records/fixed_length.c records/format.c records/leading.c
+  records/csv.c records/csv_lookback.c records/csv_machine.c records/events.c records/fixed_length.c records/format.c records/leading.c
   records/lines.c records/lookback.c records/terminated.c
   read/changes.c read/file_cuts.c read/head.c read/input.c read/mapping_cost.c read/memory_source.c read/pipeline.c read/range_start.c read/read_source.c read/reader.c read/refused_formats.c 
   read/shared_file.c read/shared_text.c read/sniff.c read/stages.c

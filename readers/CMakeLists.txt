@@ -1,4 +1,4 @@
-# The sources, scanners and codecs. SPLITSCAN_LIBRARIES says afterwards what they link with.
+# The sources, scanners, codecs and the pattern engine. SPLITSCAN_LIBRARIES says afterwards what they link with.
 add_library(splitscan_plugins OBJECT)
 target_link_libraries(splitscan_plugins PRIVATE splitscan_core)
 set(libraries pthread ${CMAKE_DL_LIBS})
@@ -23,7 +23,7 @@ function(add_optional name what package header library)
   else()
     set(built ON)
     target_include_directories(splitscan_plugins SYSTEM PRIVATE ${SPLITSCAN_${name}_INCLUDE})
-    if(NOT library MATCHES "^(hs|lzma|snappy)$") # see lazy_library.h
+    if(NOT library MATCHES "^(hs|lzma|pcre2-8|snappy)$") # see lazy_library.h
       set(libraries ${libraries} ${SPLITSCAN_${name}_LIBRARY} PARENT_SCOPE)
     endif()
   endif()
@@ -51,6 +51,7 @@ add_readers(ARM_VECTORS ${arm} scanners/neon.c)
 
 add_optional(URING "the uring sources" liburing-dev liburing.h uring sources/uring.c)
 add_optional(HYPERSCAN "the hyperscan scanner" libhyperscan-dev hs.h hs scanners/hyperscan.c)
+add_optional(PCRE2 "the option record_start" libpcre2-dev pcre2.h pcre2-8 patterns/pcre2.c)
 add_optional(ISAL "the gzip and deflate codecs" libisal-dev isa-l/igzip_lib.h isal codecs/gzip.c)
 add_optional(BZIP2 "the bzip2 codec" libbz2-dev bzlib.h bz2 codecs/bzip2.c codecs/bzip2_block.c codecs/bzip2_chain.c)
 add_optional(ZSTD "the zstd codec" libzstd-dev zstd.h zstd codecs/zstd.c)

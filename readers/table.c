@@ -1,4 +1,6 @@
-/* Every source, scanner, backend and codec. The build defines each HAVE_ name as 0 or 1. */
+/* Every source, scanner, backend and codec, and the pattern engine. The build defines each HAVE_ name as 0
+ * or 1. */
+#include "plugin/pattern.h"
 #include "plugin/registry.h"
 
 extern const source_type mmap_source, uring_source, uring_direct_source;
@@ -6,8 +8,11 @@ extern const scanner_type scalar_scanner, memchr_scanner, avx2_scanner, avx512bw
     neon_scanner, hyperscan_scanner;
 extern const codec_type gzip_codec, deflate_codec, bzip2_codec, zstd_codec, xz_codec, hadoop_snappy_codec,
     snappy_frames_codec, hadoop_lz4_codec, lz4_frames_codec;
+extern const pattern_engine pcre2_engine;
 
 #define IF_BUILT(have, type) ((have) ? &(type) : NULL)
+
+const pattern_engine *const built_pattern_engine = IF_BUILT(HAVE_PCRE2, pcre2_engine);
 
 const source_row source_table[] = {
     {"read", &read_source, NULL},

@@ -122,6 +122,52 @@ TEST(every_pair_of_cuts_in_csv) {
     }
 }
 
+TEST(a_record_starts_at_each_line_that_matches) {
+    const text log = LITERAL("intro\n\n1 a\n\tat b\r\n2 c 3 \n\n");
+    const example examples[] = {
+        {log, {.record_start = "\\d "}, 99, "0:intro\n;7:1 a\n\tat b;18:2 c 3 \n;"},
+        {log, {.record_start = "^\\d "}, 7, "0:intro\n;7:1 a\n\tat b;//18:2 c 3 \n;/"},
+        {log, {.record_start = "\\d ", .max_line_length = 11}, 99, "0:intro\n;18:2 c 3 \n;"},
+        {log, {.record_start = "\\s*at|a\\s|3"}, 99, "0:intro\n\n1 a;11:\tat b\r\n2 c 3 \n;"},
+        {log, {.record_start = ".*b$"}, 99, "0:intro\n\n1 a;11:\tat b\r\n2 c 3 \n;"},
+        {LITERAL("a\n\xff\0b"), {.record_start = "\\xff.b"}, 99, "0:a;2:\xff"},
+    };
+    check_examples(examples, COUNT_OF(examples));
+    const char *const patterns[] = {"1", "12$", "$", "(?!1)", ".*3", "x"};
+    for (size_t i = 0; i < COUNT_OF(patterns); i++) {
+        sweep(LITERAL(MARK "1\r\n12\r\r\n123\n\n 1\r12"), (splitscan_options){.record_start = patterns[i]});
+        sweep(LITERAL("a\r\n12\r\n\r\n123\r\n1\r\n"),
+              (splitscan_options){.record_start = patterns[i], .max_line_length = 6, .skip = 1});
+    }
+}
+
+static text line_of(size_t length, const char *end) {
+    text content = {0};
+    append_format(&content, "first\n");
+    append_random(&content, length, LITERAL("a"));
+    append_format(&content, "%s", end);
+    return content;
+}
+
+TEST(no_pattern_takes_more_than_linear_time) {
+    const char *const costly[] = {"(a+)+b$", "(a|aa)*b$", ".*.*.*.*b$", "(?:a*+c|.)*b$", "(?:(?!.*c).)*b$"};
+    text content = line_of(100 * KIB, "b!\n");
+    for (size_t i = 0; i < COUNT_OF(costly); i++) {
+        assert_refused(content, (splitscan_options){.record_start = costly[i]}, SPLITSCAN_ERROR_LIMIT,
+                       "refused: the record start takes too many steps", "offset 6");
+    }
+    free(content.data);
+
+    content = line_of(300 * KIB, "b\nlast");
+    write_file("long", content);
+    const char *const linear[] = {".*b$", ".*?b", "(a|c)*b", ".*\\d"};
+    for (size_t i = 0; i < COUNT_OF(linear); i++) {
+        splitscan_options options = completed((splitscan_options){.record_start = linear[i]}, "read", MIB);
+        assert_reads_file("long", content, &options);
+    }
+    free(content.data);
+}
+
 TEST(skip_and_header_leave_out_records_whichever_splits_hold_them) {
     const text titled = LITERAL(MARK "Title\n\nid,name\n1,a\n2,b\n");
     const example examples[] = {
@@ -196,6 +242,10 @@ TEST(options_that_contradict_each_other_are_refused) {
         {{.record_length = 2, .csv = true}, "only one of"},
         {{.record_start = "a", .delimiter = "b", .delimiter_length = 1}, "only one of"},
         {{.separator = ';'}, "add csv"},
+        {{.record_start = "(a"}, "'(a': missing closing parenthesis"},
+        {{.record_start = "(a)\\1"}, "refers back"},
+        {{.record_start = "(*NO_JIT)a"}, "turns the JIT off"},
+        {{.record_start = "(*UTF)a"}, "cannot compile"},
         {{.csv = true, .quote = '|'}, "unless you give one"},
         {{.csv = true, .separator = '\n'}, "none may be a line end"},
         {{.csv = true, .separator = '\\', .escape = '\\'}, "must differ"},
@@ -217,12 +267,16 @@ static splitscan_options random_csv(void) {
 
 static splitscan_options random_format(void) {
     splitscan_options options = {0};
-    size_t kind = random_below(8);
+    static const char *const patterns[] = {"\\d+-",  "\\S",           "$",     "12$|x",
+                                           ".*b a$", "(?!\\t).{300}", "never", ""};
+    size_t kind = random_below(10);
     if (kind == 0)
         options.record_length = 1 + random_below(random_below(4) ? 40 : 70000);
     else if (kind == 1)
         options = options_with(NULL, LITERAL("aba"));
-    else if (kind > 2)
+    else if (kind == 3 || kind == 4)
+        options.record_start = patterns[random_below(COUNT_OF(patterns))];
+    else if (kind > 4)
         options = random_csv();
     if (kind != 0 && random_below(6) == 0)
         options.max_line_length = 1 + random_below(400);
@@ -315,7 +369,9 @@ TEST(splits_of_bzip2_give_the_records_of_one_read) {
 
 RUN_TESTS(CASE(fixed_length_records_belong_to_the_split_that_they_start_in),
           CASE(a_line_end_in_a_quoted_field_ends_no_row), CASE(rows_in_doubt_are_errors),
-          CASE(every_pair_of_cuts_in_csv), CASE(skip_and_header_leave_out_records_whichever_splits_hold_them),
+          CASE(every_pair_of_cuts_in_csv), CASE(a_record_starts_at_each_line_that_matches),
+          CASE(no_pattern_takes_more_than_linear_time),
+          CASE(skip_and_header_leave_out_records_whichever_splits_hold_them),
           CASE(a_job_gives_each_header_before_the_records_of_its_file),
           CASE(options_that_contradict_each_other_are_refused), CASE(random_texts_cuts_and_buffers),
           CASE(jobs_and_plans_give_the_records_of_one_read),

@@ -4,6 +4,8 @@
 static const record_format *choose_format(const splitscan_options *options) {
     if (options->csv)
         return &csv_format;
+    if (options->record_start)
+        return &event_format;
     return options->record_length ? &fixed_length_format : &line_format;
 }
 

@@ -90,7 +90,7 @@ struct record_format {
     bool needs_true_offsets;
 };
 
-extern const record_format line_format, csv_format, fixed_length_format;
+extern const record_format line_format, csv_format, event_format, fixed_length_format;
 
 record_cutter *cutter_create(const splitscan_options *options, const scanner_type *scanner,
                              splitscan_error *error);
