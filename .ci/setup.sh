@@ -44,7 +44,7 @@ need_packages() {
 
 need_library_packages() {
     need_packages gcc libc6-dev make cmake liburing-dev libisal-dev libbz2-dev libzstd-dev libsnappy-dev liblz4-dev \
-        liblzma-dev libxxhash-dev libpcre2-dev libsimdjson-dev "$@"
+        liblzma-dev libxxhash-dev libjansson-dev libpcre2-dev libsimdjson-dev "$@"
 }
 
 need_program_packages() {
@@ -53,7 +53,7 @@ need_program_packages() {
     if [[ $(uname -m) != x86_64 ]] || is_installed libvectorscan-dev; then
         hyperscan=libvectorscan-dev
     fi
-    need_library_packages g++ pkg-config libjansson-dev libbenchmark-dev "$hyperscan" bzip2 mawk \
+    need_library_packages g++ pkg-config libbenchmark-dev "$hyperscan" bzip2 mawk \
         isal tabix zstd lbzip2 libcsv-dev ripgrep "$@"
 }
 

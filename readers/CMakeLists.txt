@@ -1,7 +1,7 @@
 # The sources, scanners, codecs and the pattern engine. SPLITSCAN_LIBRARIES says afterwards what they link with.
 add_library(splitscan_plugins OBJECT)
 target_link_libraries(splitscan_plugins PRIVATE splitscan_core)
-set(libraries pthread ${CMAKE_DL_LIBS})
+set(libraries ${SPLITSCAN_LIBRARIES} pthread ${CMAKE_DL_LIBS})
 
 function(add_readers have built)
   target_compile_definitions(splitscan_plugins PRIVATE HAVE_${have}=$<BOOL:${built}>)

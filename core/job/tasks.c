@@ -123,7 +123,7 @@ static void fill_task(task_list *tasks, const splitscan_reader *reader, plan_par
         is_full |= wanted <= 0;
         if (tasks->next_range == tasks->end_range)
             return;
-        if (tasks->next_start == 0) {
+        if (file_of(tasks, tasks->next_range) != file_of(tasks, task->last)) {
             leave_file(tasks);
             if (is_full || needs_own_task(tasks, file_of(tasks, tasks->next_range)))
                 return;

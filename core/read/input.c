@@ -11,7 +11,7 @@
 
 #define STOP_CHECK_MILLISECONDS 50
 
-static bool open_with(byte_input *input, const char *path, int flags, splitscan_error *error) {
+bool input_open_with(byte_input *input, const char *path, int flags, splitscan_error *error) {
     int descriptor = is_standard_input(path)
                          ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                          : (int)TEMP_FAILURE_RETRY(open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | flags));
@@ -30,11 +30,7 @@ static bool open_with(byte_input *input, const char *path, int flags, splitscan_
 }
 
 bool input_open(byte_input *input, const char *path, splitscan_error *error) {
-    return open_with(input, path, 0, error);
-}
-
-bool input_open_planned(byte_input *input, const planned_file *file, splitscan_error *error) {
-    return open_with(input, file->path, file->facts.kind == FILE_PIPE ? O_NONBLOCK : 0, error);
+    return input_open_with(input, path, 0, error);
 }
 
 void input_close(byte_input *input) {

@@ -29,8 +29,8 @@ struct byte_input {
 
 /* Opens it, with the length that it has now. */
 bool input_open(byte_input *input, const char *path, splitscan_error *error);
-/* The same, but a named pipe's wait for a writer moves to the first read, where it can be cancelled. */
-bool input_open_planned(byte_input *input, const planned_file *file, splitscan_error *error);
+/* The same, with more of open()'s flags. */
+bool input_open_with(byte_input *input, const char *path, int flags, splitscan_error *error);
 void input_close(byte_input *input);
 
 /* One read, which may be short. It gives no bytes only at the input's length: an earlier end is an error. */

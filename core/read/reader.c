@@ -1,7 +1,7 @@
 /* The public reader: it takes the pipeline and the cutter through one range after another. */
 #include "read/reader.h"
 
-#include "changes.h"
+#include "planned_input.h"
 #include "plugin/options.h"
 #include "range_start.h"
 #include "support/cpus.h"
@@ -201,16 +201,18 @@ bool reader_skip_file(const splitscan_reader *reader, plan_part *part) {
     part->first = reader->range + 1;
     while (continues_file(reader, part->first))
         part->first++;
-    part->start = 0;
+    if (part->first > part->last)
+        return false;
+    part->start = reader->plan->ranges[part->first].start;
     part->first_file = NULL;
-    return part->first <= part->last;
+    return true;
 }
 
 static bool open_planned_file(splitscan_reader *reader, planned_file *file, splitscan_error *error) {
     byte_input *input = &reader->pipeline.input;
     const shared_file *shared = reader_shared_file(reader);
     if (!shared)
-        return input_open_planned(input, file, error) && hold_to_plan(input, file, error);
+        return open_as_planned(input, file, error);
     *input = shared->input;
     input->is_borrowed = true;
     return true;

@@ -2,6 +2,7 @@
 #include "shared_file.h"
 
 #include "changes.h"
+#include "planned_input.h"
 
 #include <stdlib.h>
 
@@ -11,8 +12,7 @@ shared_file *shared_file_open(planned_file *file) {
     if (!shared)
         return NULL;
     shared->users = 1;
-    if (input_open(&shared->input, file->path, &error) && hold_to_plan(&shared->input, file, &error) &&
-        watch_for_changes(&shared->input, &error))
+    if (open_as_planned(&shared->input, file, &error) && watch_for_changes(&shared->input, &error))
         return shared;
     shared_file_release(shared);
     return NULL;
