@@ -1,14 +1,156 @@
 #!/usr/bin/env bash
+stored=$(realpath "$(dirname "$0")/stored")
 # shellcheck source=tests/support.sh
 source "$(dirname "$0")/support.sh"
 
 test_splits() {
     head -c 111 /dev/zero >a
-    same "$(splitscan splits --json --max-split-size 100 a)" '{"split":0,"ranges":[{"path":"a","start":0,"length":100}]}
+    same "$(splitscan splits --json --max-split-size 100 a | jq -c '{split, ranges: [.ranges[] | del(.file)]}')" '{"split":0,"ranges":[{"path":"a","start":0,"length":100}]}
 {"split":1,"ranges":[{"path":"a","start":100,"length":11}]}'
     same "$(splitscan splits --block-size 50 --split 2 a | xargs)" 'split start length path 2 100 11 a'
     same "$(splitscan splits --json --combine a a | jq '.ranges | length')" 2
     same "$(splitscan splits --json --no-split --block-size 1 a | wc -l)" 1
+}
+
+test_lists_of_splits_and_shards() {
+    seq 10 19 >a
+    chosen() { splitscan cat --block-size 3 --with-split "$@" a | tr '\t\n' ': '; }
+    same "$(chosen --split 0 --split 1)" '0:10 0:11 1:12 '
+    same "$(chosen --split 7-8,2,8,1-2)" '1:12 2:13 7:18 8:19 '
+    same "$(chosen --shard 1/3)" '3:14 4:15 5:16 6:17 '
+    same "$(chosen --split 1,3,5,7 --shard 1/2)" '5:16 7:18 '
+    same "$(splitscan count --json --block-size 3 --split 1,3,19 a a | jq -c '[.files, .splits, .records]')" '[2,3,2]'
+    for shards in 1 4 25; do
+        for ((i = 0; i < shards; i++)); do splitscan cat --block-size 3 --shard $i/$shards a; done | cmp - a
+    done
+    same "$(splitscan count --json --shard 0/9 a | jq -c '[.files, .splits, .records]')" '[0,0,0]'
+    same "$(splitscan wordcount --shard 0/9 a)$(splitscan splits --json --shard 0/9 a)" ''
+    for bad in '' '1,' -1 1- 1-2-3 x; do refuses 2 'not a whole number' splitscan cat --split "$bad" a; done
+    refuses 2 "'3-1' runs backward" splitscan cat --split 3-1 a
+    refuses 2 'no split 1: the plan has 1' splitscan cat --split 0-99999999999 a
+    refuses 2 'must be I/N' splitscan cat --shard 1 a
+    refuses 2 'no shard 2 of 2' splitscan cat --shard 2/2 a
+    refuses 2 'at least 1' splitscan cat --shard 0/0 a
+}
+
+test_a_plan_reads_what_was_planned() {
+    mkdir d elsewhere
+    seq 1000 >d/b
+    seq 50 | gzip >d/$'c\xe9\n.gz'
+    : >d/e
+    splitscan cat --with-path --with-offset d >expected
+    splitscan splits --json --block-size 1K d >plan
+    splitscan splits --json --combine --max-split-size 1K d >combined
+    echo arrived >d/a
+    echo grown | tee -a d/b >>d/e
+    cd elsewhere
+    for plan in ../plan ../combined; do
+        for i in 0 1 2; do splitscan cat --with-path --with-offset --plan $plan --shard $i/3; done | cmp - ../expected
+        splitscan splits --json --plan $plan | cmp - $plan
+    done
+    same "$(gzip <../plan | splitscan count --plan -)" 1050
+    splitscan splits --json --plan ../plan --split 1,3-4 >part
+    same "$(splitscan cat --with-split --plan part | cut -f 1 | uniq | xargs)" '1 3 4'
+    refuses 2 'split 2 is not among the 3' splitscan cat --plan part --split 1-3
+}
+
+test_a_plan_reads_a_copy_but_no_other_content() {
+    mkdir here
+    seq 2000000 >here/large
+    seq 100000 >here/small
+    (cd here && splitscan splits --json large small >../plan)
+    cp -r here there
+    touch -d yesterday there/*
+    overwrite() { printf x | dd of="$1" bs=1 seek="$2" conv=notrunc status=none; }
+    overwrite here/large 7000000
+    touch -d tomorrow here/large
+    refuses 1 'large: the file has a new modification time' splitscan count --plan plan
+    rm -r here
+    refuses 1 'large: cannot open' splitscan count --plan plan
+    cd there
+    same "$(splitscan count --plan ../plan)" 2100000
+    overwrite small 300000
+    refuses 1 'small: the file was replaced or written over' splitscan count --plan ../plan
+    overwrite large 0
+    refuses 1 'large: the file was replaced or written over' splitscan count --plan ../plan --split 0
+    truncate -s -1 small
+    refuses 1 'small: the file was truncated' splitscan count --plan ../plan --split 1
+}
+
+test_a_file_that_fails_leaves_the_other_chosen_splits_alone() {
+    seq 1000000 | tee a >b
+    splitscan splits --json --block-size 2M a b >plan
+    splitscan cat --plan plan --split 5,7 >expected
+    rm a
+    for threads in 1 3; do
+        ends_with 1 splitscan cat --plan plan --split 0,2,5,7 --keep-going -j $threads
+        same "$(uniq err)" 'splitscan: a: cannot open: No such file or directory'
+        cmp out expected
+    done
+}
+
+test_record_options_travel_with_a_plan() {
+    printf 'title\0\377h\0\377a\nb\0\377c' >a
+    splitscan splits --json -d '\0\xff' --skip 2 --block-size 4 a >plan
+    same "$(splitscan cat -z --plan plan | tr '\0\n' ', ')" 'a b,c,'
+    same "$(splitscan count --plan plan --skip 2)" 2
+    refuses 2 'plan: the plan was saved with another value of skip' splitscan count --plan plan --skip 1
+    refuses 2 'and without header' splitscan count --plan plan --header
+    same "$(splitscan splits --json a | splitscan count --plan - -d '\0')" 4
+    refuses 2 delimiter splitscan splits --json -d x --record-length 2 a
+}
+
+test_bad_plans_are_refused() {
+    seq 1000 | tee a >b
+    splitscan splits --json --block-size 1K a b >plan
+    edited() { refuses 1 "$1" splitscan count --plan <("${@:2}" plan); }
+    edited 'has 7 lines, but was saved with 8' head -n 7
+    edited 'line 8: this is not a line of a saved plan, or it is cut off' head -c -2
+    edited 'the plan is empty' head -c 0
+    edited 'overlap or leave a gap' sed 2s/1024/1000/
+    edited 'repeated or out of order' sed 2p
+    edited 'lines of different plans' sed '3s/"options":{/&"csv":true/'
+    edited 'options are not all known' sed 's/"options":{/&"later":true/'
+    edited 'has format 2, and Splitscan' jq -c '.format = 2'
+    edited 'no format number' jq -c '{split, ranges}'
+    refuses 1 'a: line 1: this is not a line of a saved plan' splitscan count --plan a
+    refuses 1 'gone: cannot open' splitscan count --plan gone
+    for stream in - /proc/version; do
+        refuses 1 "$stream is a pipe or has no fixed length" splitscan count --plan <(splitscan splits --json $stream)
+    done
+    refuses 2 'give it or paths' splitscan count --plan plan a
+    for option in -r --combine --block-size=1M --lines-per-split=2 --include=a; do
+        refuses 2 'listed and cut already' splitscan count --plan plan $option
+    done
+}
+
+test_a_plan_of_each_released_format_opens() {
+    seq 100000 >small
+    seq 2000000 >$'large\xff'
+    : >empty
+    same "$(splitscan count --json --plan "$stored/plan-format-1.jsonl" | jq -c '[.files, .splits, .records]')" '[3,4,2099996]'
+    same "$(for i in 0 1; do splitscan splits --json --plan "$stored/plan-format-1.jsonl" --shard $i/2 | wc -l; done | xargs)" '2 2'
+    for file in small $'large\xff'; do
+        printf 9 | dd of="$file" conv=notrunc status=none
+        refuses 1 'written over' splitscan count --plan "$stored/plan-format-1.jsonl"
+        printf 1 | dd of="$file" conv=notrunc status=none
+    done
+}
+
+test_lines_per_split() {
+    printf 'a\nbb\r\nc\n\nlast' >a
+    ranges() { splitscan splits --json "$@" | jq -r '[.ranges[] | "\(.start)+\(.length)"] | join(",")' | xargs; }
+    same "$(ranges --lines-per-split 2 a)" '0+5 5+3 8+4'
+    same "$(ranges -D mapreduce.input.lineinputformat.linespermap=2 --combine --max-split-size 6 a)" '0+5,5+3 8+4'
+    gzip <a >packed
+    : >empty
+    same "$(ranges --lines-per-split 1 empty packed -)" "0+$(wc -c <packed) 0+0"
+    splitscan splits --json --lines-per-split 2 --skip 1 empty a packed >plan
+    same "$(splitscan cat --plan plan --with-split | cut -f 1 | xargs)" '0 0 1 1 2 2 2 2'
+    printf 'PAR1\25\0\25\0\0\0PAR1' >table
+    refuses 1 Parquet splitscan splits --lines-per-split 2 table a
+    refuses 1 Parquet splitscan count --lines-per-split 2 --keep-going table a
+    same "$(cat out)" 5
 }
 
 test_cat_fields() {

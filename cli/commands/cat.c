@@ -254,7 +254,9 @@ static const struct argp parser = {
     "Examples:\n"
     "  splitscan cat 'logs/2026-*.gz' | grep ERROR\n"
     "  splitscan cat --with-split --with-offset --max-split-size 64 notes.txt\n"
-    "  seq 0 9 | parallel 'splitscan cat --split {} huge.csv | ./load'",
+    "  splitscan cat -z --record-start '\\d{4}-' app.log | grep -z Exception\n"
+    "  splitscan splits --json --csv --header huge.csv >plan.json\n"
+    "  seq 0 9 | parallel 'splitscan cat --plan plan.json --shard {}/10 | ./load'",
     .children = (const struct argp_child[]){{.argp = &job_parser}, {0}}};
 
 int cat_command(int argc, char **argv) {

@@ -40,11 +40,11 @@ static void add_up(splitscan_worker *worker) {
     total->longest = MAX(total->longest, own->longest);
 }
 
-static size_t files_in_split(const splitscan_plan *plan, size_t split) {
-    size_t files = 0;
-    for (size_t i = 0, count = splitscan_plan_range_count(plan, split); i < count; i++)
-        files += i == 0 || splitscan_plan_range(plan, split, i).start == 0;
-    return files;
+static size_t count_splits(const splitscan_plan *plan) {
+    size_t count = 0;
+    FOR_EACH_SPLIT (split, plan)
+        count++;
+    return count;
 }
 
 int count_command(int argc, char **argv) {
@@ -53,8 +53,9 @@ int count_command(int argc, char **argv) {
                             "Print the number of records.\v"
                             "Examples:\n"
                             "  splitscan count access.log\n"
+                            "  splitscan count --csv --header orders.csv\n"
                             "  splitscan count --json -d '\\n\\n' 'mail/*.bz2'\n"
-                            "  splitscan count --split $SLURM_ARRAY_TASK_ID --block-size 1G huge.csv",
+                            "  splitscan count --plan plan.json --split $SLURM_ARRAY_TASK_ID",
                             "Print files, splits, records, bytes (of values), longest and skipped", true);
     job_request *wanted = &request->job;
     splitscan_plan *plan = plan_job(wanted);
@@ -64,13 +65,11 @@ int count_command(int argc, char **argv) {
                          .on_batch = request->json ? measure_records : count_records,
                          .on_worker_end = add_up};
     uint64_t skipped = run_job(wanted, plan, job, false).skipped;
-    size_t files = wanted->one_split ? files_in_split(plan, wanted->split) : splitscan_plan_file_count(plan);
-    size_t splits = wanted->one_split ? 1 : splitscan_plan_split_count(plan);
     if (request->json)
-        print_json_line(json_pack("{s:I,s:I,s:I,s:I,s:I,s:I}", "files", (json_int_t)files, "splits",
-                                  (json_int_t)splits, "records", (json_int_t)total.records, "bytes",
-                                  (json_int_t)total.bytes, "longest", (json_int_t)total.longest, "skipped",
-                                  (json_int_t)skipped));
+        print_json_line(json_pack(
+            "{s:I,s:I,s:I,s:I,s:I,s:I}", "files", (json_int_t)splitscan_plan_file_count(plan), "splits",
+            (json_int_t)count_splits(plan), "records", (json_int_t)total.records, "bytes",
+            (json_int_t)total.bytes, "longest", (json_int_t)total.longest, "skipped", (json_int_t)skipped));
     else
         printf("%" PRIu64 "\n", total.records);
     splitscan_plan_free(plan);

@@ -5,17 +5,24 @@
 
 typedef struct {
     input_request inputs;
-    bool one_split;
-    size_t split;
+    const char *plan_path;
+    splitscan_span *spans; /* from --split */
+    size_t span_count;
+    size_t shard;
+    size_t shard_count; /* 0 without --shard */
     bool keeps_going;
 } job_request;
 
-/* An argp child whose input is a job_request. It needs at least one input. */
+#define FOR_EACH_SPLIT(split, plan)                                                                          \
+    for (size_t split = 0;                                                                                   \
+         (split = splitscan_plan_next_split(plan, split)) < splitscan_plan_split_count(plan); split++)
+
+/* An argp child whose input is a job_request. It needs at least one input, or a plan. */
 extern const struct argp job_parser;
 
-/* These end the program on failure, unless it keeps going. */
+/* These end the program on failure, unless it keeps going. The plan holds the splits that were asked for. */
 splitscan_plan *plan_job(job_request *request);
-/* Runs the job on the splits that were asked for, showing progress if `quiet` is not set. */
+/* Runs the job, showing progress if `quiet` is not set. */
 splitscan_progress run_job(job_request *request, const splitscan_plan *plan, splitscan_job job, bool quiet);
 /* The exit status: a failure if the command went on past one. */
 int job_status(void);

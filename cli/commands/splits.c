@@ -8,15 +8,20 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static void print_json(const splitscan_plan *plan, size_t split) {
-    json_t *ranges = json_array();
-    for (size_t i = 0, count = splitscan_plan_range_count(plan, split); i < count; i++) {
-        splitscan_range range = splitscan_plan_range(plan, split, i);
-        json_array_append_new(
-            ranges, checked(json_pack("{s:o,s:I,s:I}", "path", json_text(range.path), "start",
-                                      (json_int_t)range.start, "length", (json_int_t)range.length)));
-    }
-    print_json_line(json_pack("{s:I,s:o}", "split", (json_int_t)split, "ranges", ranges));
+static bool write_line(void *context, const char *line, size_t length) {
+    (void)context;
+    if (fwrite(line, 1, length, stdout) != length)
+        die_writing(errno);
+    return true;
+}
+
+static void print_json(const splitscan_plan *plan, const splitscan_options *options) {
+    splitscan_error error;
+    /* Wrong record options show now, and not on each machine that reads the plan. */
+    splitscan_close(splitscan_reader_new(options, &error));
+    if (error.status != SPLITSCAN_ERROR_ARGUMENT)
+        splitscan_plan_save(plan, options, write_line, NULL, &error);
+    die_on_error(&error);
 }
 
 static void print_rows(const splitscan_plan *plan, size_t split) {
@@ -29,21 +34,26 @@ static void print_rows(const splitscan_plan *plan, size_t split) {
     }
 }
 
+static void print_table(const splitscan_plan *plan) {
+    printf("%7s %14s %14s  %s\n", "split", "start", "length", "path");
+    FOR_EACH_SPLIT (split, plan)
+        print_rows(plan, split);
+}
+
 int splits_command(int argc, char **argv) {
     plain_request *request =
         parse_plain_request(argc, argv,
                             "Show how the input is cut into splits.\v"
                             "Examples:\n"
                             "  splitscan splits --block-size 128M big.csv\n"
-                            "  splitscan splits --combine --max-split-size 1G --json logs/",
-                            "Print a line of JSON for each split", true);
+                            "  splitscan splits --combine --max-split-size 1G --json logs/ >plan.json",
+                            "Print a line of JSON for each split: the plan that --plan reads", true);
     job_request *wanted = &request->job;
     splitscan_plan *plan = plan_job(wanted);
-    if (!request->json)
-        printf("%7s %14s %14s  %s\n", "split", "start", "length", "path");
-    size_t end = wanted->one_split ? wanted->split + 1 : splitscan_plan_split_count(plan);
-    for (size_t split = wanted->split; split < end; split++)
-        (request->json ? print_json : print_rows)(plan, split);
+    if (request->json)
+        print_json(plan, &wanted->inputs.options);
+    else
+        print_table(plan);
     splitscan_plan_free(plan);
     return job_status();
 }

@@ -217,6 +217,14 @@ bool has_inputs(const input_request *request) {
     return request->paths.count || request->path_list;
 }
 
+bool has_planning_options(const input_request *request) {
+    const splitscan_options *given = &request->options;
+    splitscan_options usual = splitscan_default_options();
+    return given->recursive || given->ignore_subdirs || given->filter || given->combine ||
+           given->is_splittable || given->lines_per_split || given->min_split_size != usual.min_split_size ||
+           given->max_split_size != usual.max_split_size || given->block_size != usual.block_size;
+}
+
 splitscan_plan *plan_inputs(const input_request *request) {
     splitscan_error error;
     splitscan_plan *plan =

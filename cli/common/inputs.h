@@ -19,6 +19,8 @@ typedef struct {
 extern const struct argp input_parser;
 
 bool has_inputs(const input_request *request);
+/* Whether an option for listing or for splits is set. */
+bool has_planning_options(const input_request *request);
 
 /* Ends the program on failure. */
 splitscan_plan *plan_inputs(const input_request *request);

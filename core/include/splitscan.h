@@ -63,7 +63,7 @@ typedef enum splitscan_status {
     SPLITSCAN_ERROR_LIMIT,       /* the input is past a documented limit */
     SPLITSCAN_ERROR_UNAVAILABLE, /* the backend or codec cannot run here */
     SPLITSCAN_ERROR_MEMORY,
-    SPLITSCAN_CANCELLED /* a job's callback returned false, or is_cancelled returned true */
+    SPLITSCAN_CANCELLED /* a callback returned false, or is_cancelled returned true */
 } splitscan_status;
 
 /* The option that a message points to, so that a program can add its own name for it. */
@@ -234,6 +234,39 @@ size_t splitscan_plan_range_count(const splitscan_plan *plan, size_t split);
 splitscan_range splitscan_plan_range(const splitscan_plan *plan, size_t split, size_t index);
 /* Accepts NULL. */
 void splitscan_plan_free(splitscan_plan *plan);
+
+/* ---- Sharing a plan between processes and machines ---- */
+
+typedef struct splitscan_span {
+    size_t first;
+    size_t count; /* splits; 0 is none */
+} splitscan_span;
+
+/* A new plan that holds only these splits, each once and in the plan's order. They keep their numbers, so the
+ * split count stays the same. A job with no first_split or split_count reads all that it holds, which may be
+ * nothing. It costs as much as the splits that it takes. Returns NULL on failure. */
+splitscan_plan *splitscan_plan_select(const splitscan_plan *plan, const splitscan_span *spans, size_t count,
+                                      splitscan_error *error);
+/* The same for shard `index` of `count`, from 0: a run of whole splits with an even share of the bytes. */
+splitscan_plan *splitscan_plan_shard(const splitscan_plan *plan, size_t index, size_t count,
+                                     splitscan_error *error);
+/* The first split from `split` on that the plan holds, or the split count if there is none. */
+size_t splitscan_plan_next_split(const splitscan_plan *plan, size_t split);
+
+/* Gives `write` a line of JSON, with its LF, for each split that the plan holds. Returning false cancels.
+ * The lines have a hash of each file, which it reads for that, and the options that decide what the records
+ * are. They have no hosts. */
+splitscan_status splitscan_plan_save(const splitscan_plan *plan, const splitscan_options *options,
+                                     bool (*write)(void *context, const char *line, size_t length),
+                                     void *context, splitscan_error *error);
+
+/* Loads a saved plan from a file or "-", and sets its record options in `options`: read it with those. Their
+ * strings live as long as this plan. If it has any, a record option that is set already must agree. Its
+ * readers fail if a file is shorter than planned or has other content. Returns NULL on failure. */
+splitscan_plan *splitscan_plan_load(const char *path, splitscan_options *options, splitscan_error *error);
+/* The same from memory. */
+splitscan_plan *splitscan_plan_parse(const char *text, size_t length, splitscan_options *options,
+                                     splitscan_error *error);
 
 /* ---- Readers ---- */
 

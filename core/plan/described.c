@@ -27,29 +27,29 @@ static const char *const *copy_hosts(const char *const *hosts, host_space *space
     return copy;
 }
 
-static bool copy_blocks(planned_file *target, const splitscan_file *file, splitscan_error *error) {
+bool copy_blocks(planned_file *target, const splitscan_block *blocks, size_t count, splitscan_error *error) {
     size_t entries = 0;
     size_t name_bytes = 0;
-    for (size_t i = 0; i < file->block_count; i++) {
-        const splitscan_block *block = &file->blocks[i];
+    for (size_t i = 0; i < count; i++) {
+        const splitscan_block *block = &blocks[i];
         if (i > 0 &&
             (block->offset < block[-1].offset || block->offset - block[-1].offset < block[-1].length))
-            return FAIL(error, ARGUMENT, "%s: block %zu starts before the end of block %zu", file->path, i,
+            return FAIL(error, ARGUMENT, "%s: block %zu starts before the end of block %zu", target->path, i,
                         i - 1);
         measure_hosts(block->hosts, &entries, &name_bytes);
         measure_hosts(block->cached_hosts, &entries, &name_bytes);
     }
-    size_t size = file->block_count * sizeof(splitscan_block) + entries * sizeof(char *) + name_bytes;
+    size_t size = count * sizeof(splitscan_block) + entries * sizeof(char *) + name_bytes;
     target->blocks = allocate(size, 1, error);
     if (!target->blocks)
         return false;
-    target->block_count = file->block_count;
-    host_space space = {.lists = (const char **)(target->blocks + file->block_count)};
+    target->block_count = count;
+    host_space space = {.lists = (const char **)(target->blocks + count)};
     space.names = (char *)(space.lists + entries);
-    for (size_t i = 0; i < file->block_count; i++) {
-        target->blocks[i] = file->blocks[i];
-        target->blocks[i].hosts = copy_hosts(file->blocks[i].hosts, &space);
-        target->blocks[i].cached_hosts = copy_hosts(file->blocks[i].cached_hosts, &space);
+    for (size_t i = 0; i < count; i++) {
+        target->blocks[i] = blocks[i];
+        target->blocks[i].hosts = copy_hosts(blocks[i].hosts, &space);
+        target->blocks[i].cached_hosts = copy_hosts(blocks[i].cached_hosts, &space);
     }
     return true;
 }
@@ -64,7 +64,7 @@ static bool add_described(splitscan_plan *plan, const splitscan_file *file, spli
         return false;
     planned_file *added = &plan->files[plan->file_count - 1];
     added->block_size = (int64_t)MIN(file->block_size, (uint64_t)UNBOUNDED);
-    return !file->blocks || copy_blocks(added, file, error);
+    return !file->blocks || copy_blocks(added, file->blocks, file->block_count, error);
 }
 
 splitscan_plan *splitscan_plan_files(const splitscan_file *files, size_t count,
@@ -72,9 +72,14 @@ splitscan_plan *splitscan_plan_files(const splitscan_file *files, size_t count,
     splitscan_options chosen;
     if (!options_take(options, &chosen, error))
         return NULL;
+    if (chosen.lines_per_split) {
+        error_set(error, SPLITSCAN_ERROR_ARGUMENT,
+                  "lines per split cannot be counted in files that are only described: plan their paths");
+        return NULL;
+    }
     splitscan_plan *plan = allocate(1, sizeof *plan, error);
     bool filled = plan;
     for (size_t i = 0; filled && i < count; i++)
         filled = add_described(plan, &files[i], error);
-    return plan_finish(plan, filled, &chosen, error);
+    return plan_finish(plan, filled && plan_cut(plan, &chosen, error));
 }

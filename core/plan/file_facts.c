@@ -53,6 +53,19 @@ bool same_file(const file_identity *a, const file_identity *b) {
     return a->device == b->device && a->inode == b->inode && a->birth == b->birth;
 }
 
+bool is_truly_empty(const char *path) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
+    if (descriptor < 0)
+        return false;
+    char byte;
+    file_facts now = {.kind = FILE_UNSIZED};
+    /* Or it has been written to since. */
+    bool is_empty = read(descriptor, &byte, 1) == 0 ||
+                    (descriptor_examine(descriptor, &now) == 0 && now.kind == FILE_REGULAR);
+    close(descriptor);
+    return is_empty;
+}
+
 bool is_standard_input(const char *path) {
     return strcmp(path, "-") == 0;
 }

@@ -122,5 +122,5 @@ splitscan_plan *splitscan_plan_paths(const char *const *paths, size_t count, con
            fill_plan(plan, &tree, paths, inputs, count, error);
     entry_free_children(&tree);
     free(inputs);
-    return plan_finish(plan, fine, &chosen, error);
+    return plan_finish(plan, fine && plan_cut(plan, &chosen, error));
 }

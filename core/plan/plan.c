@@ -1,6 +1,7 @@
 /* Cutting files into splits, as FileInputFormat and CombineFileInputFormat do. */
 #include "plan/plan.h"
 
+#include "counted_cuts.h"
 #include "plugin/backend.h"
 #include "support/array.h"
 
@@ -24,7 +25,24 @@ bool plan_add_file(splitscan_plan *plan, char *path, const file_facts *facts, sp
     return true;
 }
 
-static const splitscan_block *block_at(const planned_file *file, uint64_t offset) {
+bool plan_add_range(splitscan_plan *plan, size_t file, int64_t start, int64_t length,
+                    splitscan_error *error) {
+    planned_range *range = ARRAY_APPEND(plan->ranges, plan->range_count);
+    if (range)
+        *range = (planned_range){.file = file, .start = start, .length = length};
+    return range || FAIL_MEMORY(error);
+}
+
+const char *plan_keep_text(splitscan_plan *plan, char *text, splitscan_error *error) {
+    char **item = text ? ARRAY_APPEND(plan->texts, plan->text_count) : NULL;
+    if (item)
+        return *item = text;
+    free(text);
+    (void)FAIL_MEMORY(error);
+    return NULL;
+}
+
+const splitscan_block *block_at(const planned_file *file, uint64_t offset) {
     size_t low = 0;
     size_t high = file->block_count;
     while (low < high) {
@@ -40,20 +58,27 @@ static const splitscan_block *block_at(const planned_file *file, uint64_t offset
     return NULL;
 }
 
-static void decide_cuts(planned_file *file, const splitscan_options *options, const codec_choice *codecs) {
-    const codec_row *codec = codec_by_name(codecs, file->path);
-    file->is_compressed = codec;
-    if (options->is_splittable && !options->is_splittable(options->context, file->path))
-        file->cuts = CUT_NOWHERE;
-    else if ((codec && !codec->splittable) || options->encoding || file->facts.kind == FILE_PIPE)
-        file->cuts = CUT_DECODED;
-    else
-        file->cuts = codec ? CUT_AT_BLOCKS : CUT_ANYWHERE;
+bool plan_decide_cuts(splitscan_plan *plan, const splitscan_options *options, splitscan_error *error) {
+    codec_choice codecs;
+    if (!codec_choose(options, &codecs, error))
+        return false;
+    for (size_t i = 0; i < plan->file_count; i++) {
+        planned_file *file = &plan->files[i];
+        const codec_row *codec = codec_by_name(&codecs, file->path);
+        file->is_compressed = codec;
+        if (file->cuts == CUT_NOWHERE)
+            continue;
+        if ((codec && !codec->splittable) || options->encoding || file->facts.kind == FILE_PIPE)
+            file->cuts = CUT_DECODED;
+        else
+            file->cuts = codec ? CUT_AT_BLOCKS : CUT_ANYWHERE;
+    }
+    return true;
 }
 
 /* The size to cut a file by. It is UNBOUNDED for a file that stays whole. */
 static int64_t cut_size(const planned_file *file, const splitscan_options *options) {
-    if (file->cuts == CUT_DECODED || file->cuts == CUT_NOWHERE)
+    if (file->cuts == CUT_DECODED || file->cuts == CUT_NOWHERE || options->lines_per_split)
         return UNBOUNDED;
     uint64_t block_size = file->block_size ? (uint64_t)file->block_size : options->block_size;
     uint64_t size = options->combine ? options->max_split_size
@@ -73,23 +98,19 @@ static bool cut_file(splitscan_plan *plan, size_t index, int64_t size, bool comb
     do {
         if (file->blocks && file->facts.length && !block_at(file, (uint64_t)start))
             return FAIL(error, ARGUMENT, "%s: no block holds offset %" PRId64, file->path, start);
-        planned_range *range = ARRAY_APPEND(plan->ranges, plan->range_count);
-        if (!range)
-            return FAIL_MEMORY(error);
         int64_t length = next_length(file->facts.length - start, size, combine);
-        *range = (planned_range){.file = index, .start = start, .length = length};
+        if (!plan_add_range(plan, index, start, length, error))
+            return false;
         start += length;
     } while (start < file->facts.length);
     return true;
 }
 
 /* Counts by arithmetic first, so that a plan past the limit is refused before it takes any memory. */
-static bool cut_files(splitscan_plan *plan, const splitscan_options *options, const codec_choice *codecs,
-                      splitscan_error *error) {
+static bool cut_files(splitscan_plan *plan, const splitscan_options *options, splitscan_error *error) {
     int64_t cuts = 0;
     for (size_t i = 0; i < plan->file_count; i++) {
-        planned_file *file = &plan->files[i];
-        decide_cuts(file, options, codecs);
+        const planned_file *file = &plan->files[i];
         cuts += MAX(file->facts.length - 1, 0) / cut_size(file, options);
         if (cuts > SPLITSCAN_MAX_CUTS)
             return FAIL(error, LIMIT,
@@ -106,6 +127,7 @@ static bool cut_files(splitscan_plan *plan, const splitscan_options *options, co
 /* Closes a split once it holds `full` bytes. */
 static void pack_ranges(splitscan_plan *plan, uint64_t full) {
     uint64_t held = full;
+    plan->split_count = 0;
     for (size_t i = 0; i < plan->range_count; i++) {
         if (held >= full) {
             plan->split_count++;
@@ -116,31 +138,46 @@ static void pack_ranges(splitscan_plan *plan, uint64_t full) {
     }
 }
 
-static bool make_splits(splitscan_plan *plan, const splitscan_options *options, splitscan_error *error) {
+bool plan_cut(splitscan_plan *plan, const splitscan_options *options, splitscan_error *error) {
     if (options->max_split_size == 0 || options->block_size == 0)
         return FAIL(error, ARGUMENT, "the %s is 0: it must be at least 1",
                     options->block_size ? "max split size" : "block size");
-    codec_choice codecs;
-    if (!codec_choose(options, &codecs, error) || !cut_files(plan, options, &codecs, error))
+    for (size_t i = 0; options->is_splittable && i < plan->file_count; i++)
+        if (!options->is_splittable(options->context, plan->files[i].path))
+            plan->files[i].cuts = CUT_NOWHERE;
+    if (!plan_decide_cuts(plan, options, error) || !cut_files(plan, options, error))
         return false;
+    if (options->lines_per_split) {
+        pack_ranges(plan, 0);
+        if (!cut_by_counting(plan_finish(plan, true), options, error))
+            return false;
+    }
     pack_ranges(plan, options->combine ? options->max_split_size : 0);
+    for (size_t i = 0; i < plan->file_count; i++)
+        plan->files[i].number = i;
+    plan->listed_files = plan->file_count;
     return true;
 }
 
-splitscan_plan *plan_finish(splitscan_plan *plan, bool filled, const splitscan_options *options,
-                            splitscan_error *error) {
+splitscan_plan *plan_finish(splitscan_plan *plan, bool is_filled) {
     static atomic_uint_fast64_t plans_made;
-    if (filled && make_splits(plan, options, error)) {
-        plan->serial = ++plans_made;
-        return plan;
+    if (!is_filled) {
+        splitscan_plan_free(plan);
+        return NULL;
     }
-    splitscan_plan_free(plan);
-    return NULL;
+    plan->serial = ++plans_made;
+    plan->held_splits = plan->held_files = 0;
+    for (size_t i = 0; i < plan->range_count; i++)
+        plan->held_splits += i == 0 || plan->ranges[i].split != plan->ranges[i - 1].split;
+    for (size_t i = 0; i < plan->file_count; i++)
+        plan->held_files += i == 0 || plan->files[i].number != plan->files[i - 1].number;
+    return plan;
 }
 
 size_t plan_first_range(const splitscan_plan *plan, size_t split) {
-    size_t low = MIN(split, plan->range_count);
-    size_t high = MIN(low + (plan->range_count - plan->split_count), plan->range_count);
+    size_t low = MIN(split - MIN(split, plan->split_count - plan->held_splits), plan->range_count);
+    size_t high =
+        MIN(MIN(split, plan->range_count) + (plan->range_count - plan->held_splits), plan->range_count);
     while (low < high) {
         size_t middle = (low + high) / 2;
         if (plan->ranges[middle].split < split)
@@ -152,14 +189,23 @@ size_t plan_first_range(const splitscan_plan *plan, size_t split) {
 }
 
 bool plan_check_splits(const splitscan_plan *plan, size_t first, size_t count, splitscan_error *error) {
-    if (first <= plan->split_count && count <= plan->split_count - first)
-        return true;
-    return FAIL(error, ARGUMENT, "there is no split %zu: the plan has %zu, counted from 0",
-                MAX(first, plan->split_count), plan->split_count);
+    if (first > plan->split_count || count > plan->split_count - first)
+        return FAIL(error, ARGUMENT, "there is no split %zu: the plan has %zu, counted from 0",
+                    MAX(first, plan->split_count), plan->split_count);
+    for (size_t split = first; plan->held_splits < plan->split_count && split < first + count; split++)
+        if (splitscan_plan_next_split(plan, split) != split)
+            return FAIL(error, ARGUMENT, "split %zu is not among the %zu that this plan holds of its %zu",
+                        split, plan->held_splits, plan->split_count);
+    return true;
+}
+
+size_t splitscan_plan_next_split(const splitscan_plan *plan, size_t split) {
+    size_t range = plan_first_range(plan, split);
+    return range < plan->range_count ? plan->ranges[range].split : plan->split_count;
 }
 
 size_t splitscan_plan_file_count(const splitscan_plan *plan) {
-    return plan->file_count;
+    return plan->held_files;
 }
 
 const char *splitscan_plan_empty_input(const splitscan_plan *plan, size_t index) {
@@ -217,6 +263,9 @@ void splitscan_plan_free(splitscan_plan *plan) {
     }
     for (size_t i = 0; i < plan->empty_input_count; i++)
         free(plan->empty_inputs[i]);
+    for (size_t i = 0; i < plan->text_count; i++)
+        free(plan->texts[i]);
+    free(plan->texts);
     free(plan->empty_inputs);
     free(plan->files);
     free(plan->ranges);
