@@ -163,6 +163,75 @@ test_cat_fields() {
     same "$(printf 'a;b;c;' | splitscan cat -d ';' -)" $'a\nb\nc'
 }
 
+test_cat_prints_the_header_once() {
+    { echo title && echo id && seq 1000000; } >a
+    { printf '\xef\xbb\xbfanother title\r\nid\r\n' && seq 500000; } | gzip >b.gz
+    bzip2 -1 <a >c.bz2
+    printf 'title\nid' >no-rows
+    : >empty
+    { echo id && seq 1000000 && seq 500000 && seq 1000000 && seq 1000000; } >expected
+    for threads in 1 2 5; do
+        splitscan cat -j $threads --skip 1 --header empty no-rows a b.gz no-rows c.bz2 <(cat a) | cmp - expected
+    done
+    for file in a c.bz2; do
+        splitscan cat --skip 2 --block-size 300K --split 1,3 $file | sed '1i id' >expected
+        splitscan cat --skip 1 --header --block-size 300K --split 1,3 $file | cmp - expected
+    done
+    same "$(splitscan cat --skip 1 --header --with-split --with-offset --block-size 2 --split 3 no-rows)" $'3\t6\tid'
+    same "$(splitscan cat --header --shard 0/9 a)$(splitscan cat --header empty)" ''
+    same "$(splitscan count --skip 1 --header a b.gz no-rows)" 1500000
+}
+
+test_cat_refuses_another_header() {
+    { echo id && seq 1000000; } >a
+    { echo ID && seq 1000000; } >b
+    gzip -k b
+    printf 'id\nlast\n' >z
+    echo name >no-rows
+    for threads in 1 2 5; do
+        for other in b b.gz no-rows -; do
+            refuses 1 "$other: its header differs from that of a" splitscan cat -j $threads --header a z $other z <b
+            { cat a && echo last; } | cmp - out
+            refuses 1 "$other: its header differs" splitscan cat -j $threads --header --keep-going a $other z <b
+            { cat a && echo last; } | cmp - out
+        done
+    done
+}
+
+test_csv_rows() {
+    printf 'id;note\r\n1;"two\nlines"\r\n2;5" pipe\r\n3;"say ""a\r\n"" b"\r\n' >a
+    for size in 1 7 99; do
+        same "$(splitscan cat -z --csv --header --block-size $size a | tr '\0\r\n' '|^~')" \
+            'id;note|1;"two~lines"|2;5" pipe|3;"say ""a^~"" b"|'
+    done
+    same "$(splitscan count --csv --separator , a)" 6
+    same "$(splitscan cat --csv --header --lines-per-split 1 --split 2 a | head -n 2)" $'id;note\n3;"say ""a\r'
+    same "$(splitscan wordcount --csv --header a | cut -f 1 | tr '\n' ' ')" '"" ""a 1;"two 2;5" 3;"say b" lines" pipe '
+    same "$(printf "a\t'b\\\\'\nc'\n" | splitscan count --csv --separator '\t' --quote "'" --escape "\\" -)" 1
+    refuses 1 '(--max-quoted-length)' splitscan count --csv --max-quoted-length 4 a
+    refuses 2 csv splitscan count --quote "'" a
+}
+
+test_log_events() {
+    printf 'banner\n2026-01 a\n  at x\r\n\n2026-02 b\n at 2026-\n' >a
+    for size in 1 9 99; do
+        same "$(splitscan cat -z --record-start '\d{4}-' --block-size $size a | tr '\0\r\n' '|^~')" \
+            'banner|2026-01 a~  at x^~|2026-02 b~ at 2026-|'
+    done
+    same "$(splitscan splits --json --record-start '\d{4}-' --lines-per-split 1 a | splitscan cat --plan - --split 2)" \
+        $'2026-02 b\n at 2026-'
+    same "$(splitscan wordcount --record-start '\d{4}-' --skip 2 a | xargs)" '2026- 1 2026-02 1 at 1 b 1'
+    refuses 2 parenthesis splitscan count --record-start '(' a
+}
+
+test_records_of_one_length() {
+    printf 'ab c\n\rdef' >a
+    same "$(splitscan cat --hex -D fixedlengthinputformat.record.length=3 --block-size 2 a | xargs)" '616220 630a0d 646566'
+    same "$(printf ababcd | splitscan wordcount --record-length 2 - | xargs)" 'ab 2 cd 1'
+    same "$(splitscan cat --record-length 1 --lines-per-split 2 --split 4 a)" f
+    refuses 1 'a: ' splitscan count --record-length 2 a
+}
+
 test_keys_and_values() {
     printf 'a\tb\tc\nalone\n\tv\nk=\0=\n' >a
     shown() { splitscan cat "$@" a | tr '\0\t\n' '0 ,'; }

@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -25,8 +26,19 @@ typedef enum {
     PRINT_KEY_AND_VALUE
 } printed_part;
 
+/* The header that was printed. It is set once, by the worker that has the turn. */
+typedef struct {
+    atomic_bool is_known;
+    const char *path;
+    char *bytes;
+    size_t length;
+} first_header;
+
 typedef struct {
     job_request job;
+    size_t first_split;
+    first_header header;
+    const char *refused_path; /* of the latest file with another header. Only for the worker with the turn */
     printed_part part;
     char key_separator;
     char terminator;
@@ -38,8 +50,9 @@ typedef struct {
 
 typedef struct {
     size_t used;
-    size_t confirmed; /* of those: the bytes from files that were read to their end */
-    const char *path; /* of the latest batch */
+    size_t confirmed;         /* of those: the bytes from files that were read to their end */
+    const char *path;         /* of the latest batch */
+    const char *refused_path; /* its header differs, so its records are left out */
     bool has_turn;
     bool wrote_part; /* the latest write ended inside a record */
     char *bytes;
@@ -57,13 +70,18 @@ static void write_all(const char *bytes, size_t length) {
     }
 }
 
+static bool take_turn(splitscan_worker *worker) {
+    output *out = worker->state;
+    out->has_turn = out->has_turn || splitscan_wait_turn(worker);
+    return out->has_turn;
+}
+
 /* Bytes from a file that has changed may be zeros, so they are dropped. */
 static bool flush(splitscan_worker *worker) {
     output *out = worker->state;
     if (!out->used)
         return true;
-    out->has_turn = out->has_turn || splitscan_wait_turn(worker);
-    if (!out->has_turn)
+    if (!take_turn(worker))
         return false;
     size_t length = splitscan_confirm(worker) ? out->used : out->confirmed;
     write_all(out->bytes, length);
@@ -160,14 +178,20 @@ static bool put_adjacent(splitscan_worker *worker, const splitscan_batch *batch,
     return true;
 }
 
+static void enter_file(output *out, const char *path) {
+    if (!out->bytes)
+        out->bytes = checked(malloc(BUFFER_SIZE));
+    if (path != out->path)
+        out->confirmed = out->used;
+    out->path = path;
+}
+
 static bool print_batch(splitscan_worker *worker, const splitscan_batch *batch) {
     const cat_request *request = worker->context;
     output *out = worker->state;
-    if (!out->bytes)
-        out->bytes = checked(malloc(BUFFER_SIZE));
-    if (batch->path != out->path)
-        out->confirmed = out->used;
-    out->path = batch->path;
+    if (batch->path == out->refused_path)
+        return true;
+    enter_file(out, batch->path);
     size_t span = batch->ends[batch->count - 1] - batch->starts[0];
     bool plain = !request->with_split && !request->with_path && !request->with_offset && !request->hex &&
                  request->part == PRINT_RECORD;
@@ -175,6 +199,55 @@ static bool print_batch(splitscan_worker *worker, const splitscan_batch *batch) 
     if (!(plain && adjacent ? put_adjacent(worker, batch, span) : put_each(worker, batch)))
         return false;
     return !(batch->is_live || (out->has_turn && out->used >= WRITE_SIZE)) || flush(worker);
+}
+
+static bool is_first_header(const first_header *first, const splitscan_record *header) {
+    return first->is_known && first->length == header->length &&
+           memcmp(first->bytes, header->data, header->length) == 0;
+}
+
+static bool print_header(splitscan_worker *worker, const char *path, const splitscan_record *header) {
+    cat_request *request = worker->context;
+    first_header *first = &request->header;
+    first->path = path;
+    first->bytes = memcpy(checked(malloc(header->length + 1)), header->data, header->length);
+    first->length = header->length;
+    first->is_known = true;
+    splitscan_batch batch = {.count = 1,
+                             .data = first->bytes,
+                             .offset = header->offset,
+                             .starts = &(uint32_t){0},
+                             .ends = &(uint32_t){(uint32_t)header->length},
+                             .path = path,
+                             .split = request->first_split};
+    return put_each(worker, &batch) && flush(worker);
+}
+
+static void refuse_header(const cat_request *request, const char *path) {
+    char *message = format_text("%s: its header differs from that of %s: read the two apart, or drop the "
+                                "headers with --skip in place of --header",
+                                path, request->header.path);
+    fail_file(&request->job, message);
+    free(message);
+}
+
+/* Only with its turn can a worker tell that a header is the first, or which file is the first to differ. */
+static bool check_header(splitscan_worker *worker, const char *path, const splitscan_record *header) {
+    cat_request *request = worker->context;
+    output *out = worker->state;
+    if (is_first_header(&request->header, header))
+        return true;
+    enter_file(out, path);
+    if (!take_turn(worker) || !flush(worker))
+        return false;
+    if (!request->header.is_known)
+        return print_header(worker, path, header);
+    if (is_first_header(&request->header, header))
+        return true;
+    if (path != request->refused_path)
+        refuse_header(request, path);
+    out->refused_path = request->refused_path = path;
+    return true;
 }
 
 static bool end_task(splitscan_worker *worker) {
@@ -272,10 +345,13 @@ int cat_command(int argc, char **argv) {
     splitscan_job job = {.context = &request,
                          .state_size = sizeof(output),
                          .on_batch = print_batch,
+                         .on_header = check_header,
                          .on_task_end = end_task,
                          .on_worker_end = free_output,
                          .ordered = true};
+    request.first_split = splitscan_plan_next_split(plan, 0);
     run_job(&request.job, plan, job, true);
+    free(request.header.bytes);
     splitscan_plan_free(plan);
     return job_status();
 }

@@ -31,6 +31,13 @@ static bool name_file_and_go_on(splitscan_worker *worker, const splitscan_error 
     return name_and_go_on(worker, error);
 }
 
+void fail_file(const job_request *request, const char *message) {
+    if (!request->keeps_going)
+        die(STATUS_FAILURE, "%s", message);
+    complain("%s", message);
+    has_failures = true;
+}
+
 int job_status(void) {
     return has_failures ? STATUS_FAILURE : STATUS_OK;
 }

@@ -24,5 +24,7 @@ extern const struct argp job_parser;
 splitscan_plan *plan_job(job_request *request);
 /* Runs the job, showing progress if `quiet` is not set. */
 splitscan_progress run_job(job_request *request, const splitscan_plan *plan, splitscan_job job, bool quiet);
+/* For a failure that the command itself finds. */
+void fail_file(const job_request *request, const char *message);
 /* The exit status: a failure if the command went on past one. */
 int job_status(void);

@@ -64,8 +64,9 @@ int wordcount_command(int argc, char **argv) {
              ->job;
     splitscan_plan *plan = plan_job(request);
     word_table_choose_secret();
+    const splitscan_options *options = &request->inputs.options;
     word_job words = {.only_line_ends_between =
-                          !request->inputs.options.delimiter && !request->inputs.options.max_line_length};
+                          !options->delimiter && !options->record_length && !options->max_line_length};
     splitscan_job job = {
         .context = &words, .state_size = sizeof(word_table), .on_batch = map, .on_worker_end = keep_table};
     run_job(request, plan, job, false);

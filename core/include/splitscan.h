@@ -458,8 +458,8 @@ splitscan_status splitscan_run(const splitscan_plan *plan, const splitscan_job *
                                const splitscan_options *options, splitscan_progress *totals,
                                splitscan_error *error);
 
-/* In on_batch or on_task_end: waits until every earlier task has ended, so that what the worker writes from
- * now on comes in plan order. False if the job has stopped instead. */
+/* In on_header, on_batch or on_task_end: waits until every earlier task has ended, so that what the worker
+ * writes from now on comes in plan order. False if the job has stopped instead. */
 bool splitscan_wait_turn(splitscan_worker *worker);
 
 /* In on_batch or on_task_end: false if the file of the latest batch has been cut or written over, so that
