@@ -22,13 +22,13 @@ function(add_suite name)
 endfunction()
 
 add_suite(records)
+add_suite(record_formats)
 add_suite(scanners)
 add_suite(inflate z)
 if(NOT SPLITSCAN_PROGRAMS) # as in the builds for other CPUs
   return()
 endif()
 
-add_suite(record_formats)
 add_suite(limits)
 add_suite(plans)
 add_suite(jobs)

@@ -84,6 +84,7 @@ static bool scan_plainly(const csv_machine *machine, const text_slice *slice, si
 }
 
 bool machine_scan(csv_machine *machine, const text_slice *slice, row_scan *scan) {
+    scan->usual_gap = machine->usual_gap;
     while (scan->at < slice->limit) {
         size_t start = scan->at;
         if (machine->scanner->scan_rows)
@@ -95,6 +96,8 @@ bool machine_scan(csv_machine *machine, const text_slice *slice, row_scan *scan)
         if (!scan_plainly(machine, slice, MIN(scan->at + machine->plain_length, slice->limit), scan))
             return false;
     }
+    if (slice->limit >= SLICE_SIZE / 4)
+        machine->usual_gap = slice->limit / (scan->count + 1);
     return true;
 }
 

@@ -9,6 +9,7 @@ typedef struct {
     const scanner_type *scanner;
     uint32_t transitions[256];
     size_t plain_length; /* bytes to take one at a time when the scanner stops */
+    size_t usual_gap;
 } csv_machine;
 
 bool machine_init(csv_machine *machine, const splitscan_options *options, const scanner_type *scanner,

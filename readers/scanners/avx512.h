@@ -22,6 +22,14 @@ static inline TARGET lane_hits lanes_equal(const uint8_t *bytes, uint8_t byte) {
     return _mm512_cmpeq_epi8_mask(_mm512_loadu_si512(bytes), _mm512_set1_epi8((char)byte));
 }
 
+static inline TARGET lane_hits lanes_in_set(const uint8_t *bytes, const uint8_t set[16]) {
+    __m512i lanes = _mm512_loadu_si512(bytes);
+    return _mm512_cmpeq_epi8_mask(
+        _mm512_shuffle_epi8(_mm512_broadcast_i32x4(_mm_loadu_si128((const void *)set)), lanes), lanes);
+}
+
+#include "x86_prefix_xor.h"
+
 static inline TARGET uint64_t hit_mask(const lane_hits hits[1]) {
     return hits[0];
 }
@@ -37,3 +45,4 @@ static inline TARGET bool any_bit(const void *bytes) {
 
 /* Only for a CPU that has VBMI2. */
 scan_result scan_with_vbmi2(void *state, const record_delimiter *delimiter, const text_slice *slice);
+void scan_rows_with_vbmi2(const csv_syntax *syntax, const text_slice *slice, row_scan *scan);

@@ -1,5 +1,5 @@
 /* The vector kernel with VBMI2's byte compress, which turns a whole mask into positions at once. */
-#define FEATURES "avx512bw,avx512vbmi2,bmi,popcnt"
+#define FEATURES "avx512bw,avx512vbmi2,bmi,pclmul,popcnt"
 #include "avx512.h"
 
 #define HAS_COMPRESS
@@ -29,4 +29,8 @@ static inline TARGET uint32_t *compress_hits(uint64_t mask, uint32_t base, uint3
 
 scan_result scan_with_vbmi2(void *state, const record_delimiter *delimiter, const text_slice *slice) {
     return scan(state, delimiter, slice);
+}
+
+void scan_rows_with_vbmi2(const csv_syntax *syntax, const text_slice *slice, row_scan *scan) {
+    scan_rows(syntax, slice, scan);
 }

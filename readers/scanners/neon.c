@@ -10,6 +10,18 @@ static inline lane_hits lanes_equal(const uint8_t *bytes, uint8_t byte) {
     return vceqq_u8(vld1q_u8(bytes), vdupq_n_u8(byte));
 }
 
+static inline lane_hits lanes_in_set(const uint8_t *bytes, const uint8_t set[16]) {
+    uint8x16_t lanes = vld1q_u8(bytes);
+    return vceqq_u8(vqtbl1q_u8(vld1q_u8(set), lanes & 15), lanes);
+}
+
+/* Not every Arm has a multiplication without carries, and each of these steps is one instruction. */
+static inline uint64_t prefix_xor(uint64_t mask) {
+    for (int distance = 1; distance < 64; distance *= 2)
+        mask ^= mask << distance;
+    return mask;
+}
+
 /* NEON has no instruction for this: each lane keeps its own bit, and pairwise sums gather eight into a byte.
  */
 static inline uint64_t hit_mask(const lane_hits hits[4]) {
@@ -29,4 +41,4 @@ static inline bool any_bit(const void *bytes) {
 
 #include "vector_kernel.h"
 
-const scanner_type neon_scanner = {.create = vector_create, .scan = scan};
+const scanner_type neon_scanner = {.create = vector_create, .scan = scan, .scan_rows = scan_rows};

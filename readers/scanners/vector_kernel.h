@@ -12,12 +12,14 @@
  *   LANES                            bytes in a vector
  *   lane_hits                        the result of a comparison, on which | & ^ ~ work
  *   lanes_equal(bytes, byte)         compares LANES bytes at any alignment
+ *   lanes_in_set(bytes, set)         hits the bytes that `set` holds at the index of their low four bits
+ *   prefix_xor(mask)                 each bit, XORed with all below it
  *   hit_mask(hits[64 / LANES])       the mask of 64 positions
  *   any_hit(hits)                    whether a comparison hit at all
  *   any_bit(bytes)                   whether any of 32 bytes is not zero
  * and, with HAS_COMPRESS,
  *   compress_hits(mask, base, out)   writes a mask's positions, and perhaps more, up to 64; returns their end
- * and gets scan(), for its scanner_type. */
+ * and gets scan() and scan_rows(), for its scanner_type. */
 #include "vector.h"
 
 #include <string.h>
@@ -66,11 +68,15 @@ KERNEL lane_hits find_hits(hit_rule rule, probe_set *probes, size_t at) {
     return cr;
 }
 
-KERNEL void find_block_hits(hit_rule rule, probe_set *probes, size_t at, size_t ahead,
-                            lane_hits hits[PARTS]) {
+KERNEL void prefetch(const uint8_t *text, size_t ahead) {
     /* As an integer, since the address may lie past the text. A prefetch never faults. */
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    __builtin_prefetch((const void *)((uintptr_t)probes->text[0] + at + ahead));
+    __builtin_prefetch((const void *)((uintptr_t)text + ahead));
+}
+
+KERNEL void find_block_hits(hit_rule rule, probe_set *probes, size_t at, size_t ahead,
+                            lane_hits hits[PARTS]) {
+    prefetch(probes->text[0] + at, ahead);
     UNROLLED for (size_t part = 0; part < PARTS; part++) {
         hits[part] = find_hits(rule, probes, at + part * LANES);
     }
@@ -121,6 +127,9 @@ KERNEL uint32_t *scan_rare(hit_rule rule, probe_set *probes, kernel_pass *pass) 
 
 #ifdef HAS_COMPRESS
 
+#define emit_block(mask, base, out, sure, overflows)                                                         \
+    ((void)(sure), (void)(overflows), compress_hits(mask, base, out))
+
 /* One loop serves every density. */
 KERNEL uint32_t *scan_frequent(hit_rule rule, probe_set *probes, kernel_pass *pass) {
     uint32_t *out = pass->out;
@@ -131,6 +140,8 @@ KERNEL uint32_t *scan_frequent(hit_rule rule, probe_set *probes, kernel_pass *pa
 }
 
 #else
+
+#define emit_block emit_bits
 
 KERNEL uint32_t *scan_sparse(hit_rule rule, probe_set *probes, kernel_pass *pass) {
     uint32_t *out = pass->out;
@@ -269,3 +280,5 @@ static TARGET void kernel(kernel_pass *pass) {
 static scan_result scan(void *state, const record_delimiter *delimiter, const text_slice *slice) {
     return vector_scan(kernel, state, delimiter, slice);
 }
+
+#include "row_kernel.h"
