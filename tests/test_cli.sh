@@ -230,6 +230,8 @@ test_records_of_one_length() {
     same "$(printf ababcd | splitscan wordcount --record-length 2 - | xargs)" 'ab 2 cd 1'
     same "$(splitscan cat --record-length 1 --lines-per-split 2 --split 4 a)" f
     refuses 1 'a: ' splitscan count --record-length 2 a
+    bzip2 a
+    same "$(splitscan count --json --record-length 3 --block-size 9 a.bz2 | jq -c '[.splits, .records]')" '[1,3]'
 }
 
 test_keys_and_values() {

@@ -68,7 +68,9 @@ bool plan_decide_cuts(splitscan_plan *plan, const splitscan_options *options, sp
         file->is_compressed = codec;
         if (file->cuts == CUT_NOWHERE)
             continue;
-        if ((codec && !codec->splittable) || options->encoding || file->facts.kind == FILE_PIPE)
+        /* Records of one length are found by their offset in the text, which a later block does not know. */
+        if ((codec && (!codec->splittable || options->record_length)) || options->encoding ||
+            file->facts.kind == FILE_PIPE)
             file->cuts = CUT_DECODED;
         else
             file->cuts = codec ? CUT_AT_BLOCKS : CUT_ANYWHERE;
