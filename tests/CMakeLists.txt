@@ -31,6 +31,7 @@ endif()
 
 add_suite(limits)
 add_suite(plans)
+add_suite(saved_plans)
 add_suite(jobs)
 add_suite(streams)
 add_suite(arrow)
@@ -75,7 +76,7 @@ target_include_directories(colliding_words SYSTEM PRIVATE ${XXHASH_INCLUDE_DIRS}
 target_link_libraries(colliding_words PRIVATE splitscan_settings)
 
 # Without SPLITSCAN_FUZZ the fuzzers are still compiled, for the warnings and the linter.
-foreach(name backends bzip2 framings globs backend_strings results)
+foreach(name backends bzip2 framings globs backend_strings plans results)
   if(SPLITSCAN_FUZZ)
     add_executable(fuzz_${name} fuzz/fuzz_${name}.c fuzz/fuzz.c)
   else()

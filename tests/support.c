@@ -232,12 +232,17 @@ static void free_notes(splitscan_worker *worker) {
     free(((text *)worker->state)->data);
 }
 
+splitscan_status transcribe_plan(const splitscan_plan *plan, const splitscan_options *options,
+                                 text *transcript, splitscan_error *error) {
+    splitscan_job job = {transcript, sizeof(text), note_batch, hand_in, free_notes, .ordered = true};
+    return splitscan_run(plan, &job, options, NULL, error);
+}
+
 splitscan_status transcribe_job(const char *path, const splitscan_options *options, text *transcript,
                                 splitscan_error *error) {
     splitscan_plan *plan = splitscan_plan_paths(&path, 1, options, error);
-    splitscan_job job = {transcript, sizeof(text), note_batch, hand_in, free_notes, .ordered = true};
     if (plan)
-        splitscan_run(plan, &job, options, NULL, error);
+        transcribe_plan(plan, options, transcript, error);
     splitscan_plan_free(plan);
     return error->status;
 }

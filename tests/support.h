@@ -80,6 +80,8 @@ splitscan_status transcribe_file(const char *path, const splitscan_options *opti
 splitscan_status transcribe_splits(const char *path, const splitscan_options *options, const char *separator,
                                    text *transcript, bool with_keys, splitscan_error *error);
 /* An ordered job. */
+splitscan_status transcribe_plan(const splitscan_plan *plan, const splitscan_options *options,
+                                 text *transcript, splitscan_error *error);
 splitscan_status transcribe_job(const char *path, const splitscan_options *options, text *transcript,
                                 splitscan_error *error);
 

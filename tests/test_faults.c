@@ -205,6 +205,22 @@ static void plan_otherwise(const splitscan_options *options, text *found) {
         splitscan_plan_free(splitscan_plan_list("data,data", options, &error));
 }
 
+static bool keep_line(void *context, const char *line, size_t length) {
+    append(context, line, length);
+    return true;
+}
+
+static void save_and_load(const splitscan_options *options, text *found) {
+    splitscan_options counting = *options;
+    counting.lines_per_split = 1;
+    splitscan_plan *whole = splitscan_plan_list("data,data", &counting, &error);
+    splitscan_plan *part = whole ? splitscan_plan_select(whole, &(splitscan_span){1, 1}, 1, &error) : NULL;
+    if (part && splitscan_plan_save(part, options, keep_line, found, &error) == SPLITSCAN_OK)
+        splitscan_plan_free(splitscan_plan_parse(found->data, found->length, NULL, &error));
+    splitscan_plan_free(part);
+    splitscan_plan_free(whole);
+}
+
 TEST(each_allocation_may_fail) {
     prepare(2 * KIB);
     shell("mkdir -p tree/sub; cp data tree/sub/; for t in gzip:gz zstd:zst lz4:lz4 bzip2:bz2; do "
@@ -222,6 +238,7 @@ TEST(each_allocation_may_fail) {
     fail_each_allocation(read_tree, &options);
     fail_each_allocation(read_bzip2_splits, &options);
     fail_each_allocation(plan_otherwise, &options);
+    fail_each_allocation(save_and_load, &options);
 }
 
 static unsigned default_threads_after(const char *command) {
