@@ -17,6 +17,7 @@ int main(int argc, char **argv) {
         "Each command has its own --help. Exit status: 0 success, 1 failure, 2 wrong usage.\n\n"
         "Examples:\n"
         "  splitscan count access.log\n"
+        "  splitscan count --csv --header orders.csv\n"
         "  splitscan cat -r logs/ --include '*.gz'\n"
         "  splitscan splits --max-split-size 64M big.csv");
 }

@@ -167,7 +167,7 @@ static const struct argp_option input_options[] = {
      .doc = "Records of this many bytes each, with no terminators"},
     {"skip", OPTION_SKIP, "N", .doc = "Leave out the first N records of each file"},
     {"header", OPTION_HEADER,
-     .doc = "Take each file's first record after those as its header, and no record. cat prints it once"},
+     .doc = "Each file's first record (after --skip) is its header, and no record. cat prints it once"},
     {"max-line-length", OPTION_MAX_LINE_LENGTH, "SIZE",
      .doc = "Skip records this long or longer, terminator included"},
     {"codec", OPTION_CODEC, "NAME", .doc = "The outermost codec (default: by content). One of: none"},

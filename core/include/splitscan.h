@@ -137,7 +137,9 @@ typedef struct splitscan_options {
     uint64_t skip;              /* 0. Leaves out this many records at the start of each file */
 
     /* More on planning */
-    uint64_t lines_per_split; /* 0: off. Reads the files, and cuts them as NLineInputFormat does */
+    /* 0: off. Reads the files, and cuts them after every so many records, as NLineInputFormat does. An empty
+     * file has no split. A pipe, or a file that is compressed or converted, has one. */
+    uint64_t lines_per_split;
 
     /* NULL. Asked, with `context`, by each thread that reads: before it reads or decodes more bytes, and
      * every 50 ms while it waits for a pipe. Returning true ends the read with SPLITSCAN_CANCELLED. */
@@ -244,7 +246,8 @@ typedef struct splitscan_span {
 
 /* A new plan that holds only these splits, each once and in the plan's order. They keep their numbers, so the
  * split count stays the same. A job with no first_split or split_count reads all that it holds, which may be
- * nothing. It costs as much as the splits that it takes. Returns NULL on failure. */
+ * nothing, and opens a file again after each gap. It costs as much as the splits that it takes. Returns NULL
+ * on failure. */
 splitscan_plan *splitscan_plan_select(const splitscan_plan *plan, const splitscan_span *spans, size_t count,
                                       splitscan_error *error);
 /* The same for shard `index` of `count`, from 0: a run of whole splits with an even share of the bytes. */
