@@ -1,8 +1,6 @@
 /* Choosing a plan's splits, saving them, and loading them again. */
 #include "format_checks.h"
 
-#include <sys/stat.h>
-
 static splitscan_error error;
 
 static bool keep_line(void *context, const char *line, size_t length) {
@@ -252,10 +250,10 @@ static void save_a_file_that_cannot_be_read(void) {
     const uid_t nobody = 65534; /* root reads everything */
     assert_true(geteuid() != 0 || setuid(nobody) == 0);
     write_file("open/secret", LITERAL("a\n"));
-    assert_int_equal(chmod("open/secret", 0), 0);
+    shell("touch open/empty && chmod 0 open/*");
     splitscan_plan *plan =
         save_and_load(splitscan_plan_paths((const char *[]){"open"}, 1, NULL, &error), NULL, NULL);
-    assert_int_equal(chmod("open/secret", 0600), 0);
+    shell("chmod 600 open/*");
     text found = {0};
     assert_int_equal(transcribe_plan(plan, NULL, &found, &error), SPLITSCAN_OK);
     assert_string_equal(found.data, "0:a;");

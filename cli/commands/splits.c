@@ -17,11 +17,16 @@ static bool write_line(void *context, const char *line, size_t length) {
 
 static void print_json(const splitscan_plan *plan, const splitscan_options *options) {
     splitscan_error error;
-    /* Wrong record options show now, and not on each machine that reads the plan. */
-    splitscan_close(splitscan_reader_new(options, &error));
-    if (error.status != SPLITSCAN_ERROR_ARGUMENT)
-        splitscan_plan_save(plan, options, write_line, NULL, &error);
+    splitscan_plan_save(plan, options, write_line, NULL, &error);
     die_on_error(&error);
+}
+
+/* Wrong record options show now, and not on each machine that reads the plan. */
+static void check_record_options(const splitscan_options *options) {
+    splitscan_error error;
+    splitscan_close(splitscan_reader_new(options, &error));
+    if (error.status == SPLITSCAN_ERROR_ARGUMENT)
+        die_on_error(&error);
 }
 
 static void print_rows(const splitscan_plan *plan, size_t split) {
@@ -50,6 +55,7 @@ int splits_command(int argc, char **argv) {
                             "Print a line of JSON for each split: the plan that --plan reads", true);
     job_request *wanted = &request->job;
     splitscan_plan *plan = plan_job(wanted);
+    check_record_options(&wanted->inputs.options);
     if (request->json)
         print_json(plan, &wanted->inputs.options);
     else

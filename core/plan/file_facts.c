@@ -55,8 +55,9 @@ bool same_file(const file_identity *a, const file_identity *b) {
 
 bool is_truly_empty(const char *path) {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
+    struct statfs system;
     if (descriptor < 0)
-        return false;
+        return statfs(path, &system) == 0 && system.f_blocks > 0;
     char byte;
     file_facts now = {.kind = FILE_UNSIZED};
     /* Or it has been written to since. */
