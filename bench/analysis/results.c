@@ -5,6 +5,7 @@
 #include "common/messages.h"
 #include "common/text.h"
 #include "system/output_file.h"
+#include "workload/read_arguments.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -47,13 +48,16 @@ static void list_dataset(json_t *listed, const workload *work, const char *pages
             return;
     const answer *expected = &work->expected;
     json_t *sums = json_sprintf(SUMS_FORMAT, expected->offset_sum, expected->length_sum, expected->digest);
+    char *options = record_options_text(&work->options);
     /* Version 0.1 refuses a dataset without "target". */
     json_array_append_new(
-        listed, checked(json_pack("{s:s,s:I,s:I,s:o,s:b,s:b,s:s,s:s*,s:i}", "name", work->name, "bytes",
+        listed, checked(json_pack("{s:s,s:I,s:I,s:o,s:b,s:b,s:s,s:o,s:s*,s:i}", "name", work->name, "bytes",
                                   (json_int_t)work->bytes, "records", (json_int_t)expected->records, "sums",
                                   sums, "has_cr_lf", work->has_cr_lf, "hostile",
                                   work->data && work->data->kind == DATASET_HOSTILE, "work",
-                                  work->hashes_values ? "hash" : "sum", "pages", pages, "target", 0)));
+                                  work->hashes_values ? "hash" : "sum", "options", json_text(options),
+                                  "pages", pages, "target", 0)));
+    free(options);
 }
 
 static bool is_sample_of(const json_t *sample, const char *row) {
@@ -141,6 +145,7 @@ static const char *read_dataset(run_results *results, json_t *entry) {
     data->hostile = hostile;
     const char *work = text_at(entry, "work");
     data->hashes_values = work && strcmp(work, "hash") == 0;
+    data->options = text_at(entry, "options");
     data->pages = known_pages(text_at(entry, "pages"));
     return NULL;
 }

@@ -13,7 +13,8 @@ typedef struct {
     bool has_cr_lf;
     bool hostile;
     bool hashes_values;
-    const char *pages; /* "small", "large" or "mixed", while it was warm; NULL if unknown */
+    const char *options; /* that say what its records are, as typed in a shell; NULL if unknown */
+    const char *pages;   /* "small", "large" or "mixed", while it was warm; NULL if unknown */
 } result_dataset;
 
 /* A subject's line in the results. */

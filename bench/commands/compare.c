@@ -42,6 +42,8 @@ static const struct argp parser = {
 static const char *dataset_difference(const result_dataset *was, const result_dataset *is) {
     if (!is)
         return "is missing";
+    if (is->options && was->options && strcmp(is->options, was->options) != 0)
+        return "was read with other options";
     if (is->bytes != was->bytes)
         return "has another size";
     if (!answer_matches(&is->expected, &was->expected, true))

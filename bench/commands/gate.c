@@ -134,9 +134,9 @@ static void check_outputs(const gate_options *options) {
     }
 }
 
-/* A command is not told the delimiter, so it gets such a dataset only by name. */
+/* A command is not told what the records are, so it gets such a dataset only by name. */
 static bool suits(const gate_request *request, const workload *work) {
-    return request->kind != GATE_COMMANDS || !work->data || !work->data->delimiter ||
+    return request->kind != GATE_COMMANDS || !is_dataset_with_options(work) ||
            request->chosen.dataset_names.count;
 }
 

@@ -32,4 +32,5 @@ typedef struct {
     bool cold;
     run_results first; /* the old side's first run */
     int answers;       /* a file in memory that holds that run; -1 before it */
+    bool is_new;       /* the old side cannot read it */
 } gate_group;

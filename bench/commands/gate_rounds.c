@@ -62,16 +62,21 @@ static bool run_pair(comparison *all, const gate_request *request, gate_group *g
                      const text_list *backends, size_t round) {
     run_results runs[2] = {0};
     int first = round % 2 ? OLD : NEW; /* in turns, as going first may help or hurt */
-    bool in_time = run_side(request, first, group, backends, &runs[first]) &&
-                   run_side(request, !first, group, backends, &runs[!first]);
-    if (in_time)
+    side_end end = run_side(request, first, group, backends, &runs[first]);
+    if (end == SIDE_RAN)
+        end = run_side(request, !first, group, backends, &runs[!first]);
+    if (end == SIDE_RAN)
         take_pairs(all, group, runs);
-    if (in_time && round == 1)
+    if (end == SIDE_LACKS_FORMAT) {
+        group->is_new = true;
+        set_verdict(comparison_row(all, group->work->name), VERDICT_ADDED, "the old build lacks its format");
+    }
+    if (end == SIDE_RAN && round == 1)
         keep_first_run(group, runs[OLD]);
     else
         results_free(&runs[OLD]);
     results_free(&runs[NEW]);
-    return in_time;
+    return end != SIDE_LATE;
 }
 
 /* The list does not own its texts. */
@@ -129,7 +134,7 @@ bool run_rounds(comparison *all, const gate_request *request, gate_group *groups
     }
     judge_rows(all, request->rounds);
     for (gate_group *group = groups; group < groups + count; group++)
-        if (group->answers < 0)
+        if (group->answers < 0 && !group->is_new)
             set_verdict(comparison_row(all, group->work->name), VERDICT_UNDECIDED,
                         "its first round did not end in time");
     clear_progress();

@@ -3,36 +3,17 @@
 #include "commands/gate_side.h"
 
 #include "common/messages.h"
-#include "common/properties.h"
-#include "support/escape.h"
 #include "system/process.h"
+#include "workload/read_arguments.h"
 
 #include <inttypes.h>
-
-#define ADD_ARGUMENT(list, ...) (*APPEND((list)->items, (list)->count) = format_text(__VA_ARGS__))
-
-static void add_each(text_list *arguments, const char *prefix, const text_list *values) {
-    for (size_t i = 0; i < values->count; i++)
-        ADD_ARGUMENT(arguments, "%s%s", prefix, values->items[i]);
-}
-
-static void add_record_arguments(text_list *arguments, const splitscan_options *options) {
-    char escaped[ESCAPED_SIZE(SPLITSCAN_MAX_DELIMITER)];
-    escape_bytes(escaped, sizeof escaped, options->delimiter, options->delimiter_length, ESCAPE_ALL);
-    if (options->delimiter)
-        ADD_ARGUMENT(arguments, "--delimiter=%s", escaped);
-    if (options->max_line_length)
-        ADD_ARGUMENT(arguments, "--max-line-length=%" PRIu64, options->max_line_length);
-    if (options->codec)
-        ADD_ARGUMENT(arguments, "--codec=%s", options->codec);
-    if (options->encoding)
-        ADD_ARGUMENT(arguments, "--encoding=%s", options->encoding);
-}
 
 static void add_split_arguments(text_list *arguments, const splitscan_options *options) {
     ADD_ARGUMENT(arguments, "--min-split-size=%" PRIu64, options->min_split_size);
     ADD_ARGUMENT(arguments, "--max-split-size=%" PRIu64, options->max_split_size);
     ADD_ARGUMENT(arguments, "--block-size=%" PRIu64, options->block_size);
+    if (options->lines_per_split)
+        ADD_ARGUMENT(arguments, "--lines-per-split=%" PRIu64, options->lines_per_split);
     if (options->combine)
         ADD_ARGUMENT(arguments, "--combine");
     if (options->is_splittable)
@@ -42,14 +23,9 @@ static void add_split_arguments(text_list *arguments, const splitscan_options *o
 /* Generated data is passed by its path, so both builds read the same bytes even if their generators differ.
  */
 static void add_path_arguments(text_list *arguments, const input_request *inputs, const workload *work) {
-    if (work->options.recursive)
-        ADD_ARGUMENT(arguments, "--recursive");
-    if (work->options.ignore_subdirs)
-        ADD_ARGUMENT(arguments, "--ignore-subdirs");
-    add_each(arguments, "--include=", &inputs->includes);
-    add_each(arguments, "--exclude=", &inputs->excludes);
-    if (inputs->path_list)
-        ADD_ARGUMENT(arguments, "-D" FILE_INPUT "inputdir=%s", inputs->path_list);
+    input_request listed = *inputs;
+    listed.options = work->options;
+    add_listing_arguments(arguments, &listed);
     ADD_ARGUMENT(arguments, "--");
     if (work->own_path)
         ADD_ARGUMENT(arguments, "%s", work->own_path);
@@ -138,8 +114,8 @@ void prepare_sides(const gate_request *request) {
         setenv("MALLOC_MMAP_THRESHOLD_", "131072", false);
 }
 
-bool run_side(const gate_request *request, int side, const gate_group *group, const text_list *backends,
-              run_results *results) {
+side_end run_side(const gate_request *request, int side, const gate_group *group, const text_list *backends,
+                  run_results *results) {
     text_list arguments = arguments_for(request, side, group, backends);
     char *text;
     size_t length;
@@ -147,8 +123,13 @@ bool run_side(const gate_request *request, int side, const gate_group *group, co
     process_end end = process_run(arguments.items, request->deadline, write_to, output);
     fclose(output);
     refuse_changing_input(&request->chosen.inputs, group->work);
-    const char *problem = end.late ? NULL : results_read(json_loadb(text, length, 0, NULL), results);
-    if (!end.late && (problem || end.status > STATUS_FAILURE))
+    bool may_lack_format = side == OLD && request->kind == GATE_BUILDS && group->work->data &&
+                           group->answers < 0 && !has_line_format(&group->work->options);
+    side_end how = end.late                                        ? SIDE_LATE
+                   : may_lack_format && end.status == STATUS_USAGE ? SIDE_LACKS_FORMAT
+                                                                   : SIDE_RAN;
+    if (how == SIDE_RAN &&
+        (results_read(json_loadb(text, length, 0, NULL), results) || end.status > STATUS_FAILURE))
         die(STATUS_FAILURE, "%s: no results for %s (exit status %d)%s", request->sides[side],
             group->work->name, end.status,
             request->kind == GATE_BUILDS
@@ -156,5 +137,5 @@ bool run_side(const gate_request *request, int side, const gate_group *group, co
                 : "");
     free(text);
     free_texts(&arguments);
-    return !end.late;
+    return how;
 }

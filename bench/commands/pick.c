@@ -9,6 +9,7 @@
 #include "report/pick_output.h"
 #include "system/clock.h"
 #include "system/output_file.h"
+#include "workload/read_arguments.h"
 
 #define DEFAULT_BUDGET 30
 /* When pick starts again, it gets at least this share of the budget. */
@@ -180,6 +181,22 @@ static void save_json(pick_outcome outcome, const char *path) {
     json_decref(document);
 }
 
+/* A text to free: the command that counts the same records with this backend. */
+static char *advised_command(const input_request *inputs, const char *backend) {
+    text_list words = {0};
+    add_each(&words, "", &(text_list){(const char *[]){"splitscan", "count"}, 2});
+    ADD_ARGUMENT(&words, "--backend=%s", backend);
+    add_record_arguments(&words, &inputs->options);
+    add_listing_arguments(&words, inputs);
+    if (inputs->paths.count > MOST_FILES_NAMED)
+        ADD_ARGUMENT(&words, "PATH...");
+    for (size_t i = 0; inputs->paths.count <= MOST_FILES_NAMED && i < inputs->paths.count; i++)
+        ADD_ARGUMENT(&words, "%s%s", *inputs->paths.items[i] == '-' ? "./" : "", inputs->paths.items[i]);
+    char *command = shell_words(&words);
+    free_texts(&words);
+    return command;
+}
+
 static int give_advice(const pick_run *run) {
     const pick_request *request = run->request;
     int status = STATUS_OK;
@@ -191,15 +208,16 @@ static int give_advice(const pick_run *run) {
     }
     if (!run->tuning.choice)
         die(STATUS_FAILURE, "%s: pick has no advice, because the best backends failed", run->name);
-    pick_outcome outcome = {&run->tuning, run->cache.reason, wall_clock() - run->start};
+    char *command = advised_command(&request->inputs, run->tuning.choice->name);
+    pick_outcome outcome = {&run->tuning, command, run->cache.reason, wall_clock() - run->start};
     if (request->json)
         save_json(outcome, request->json);
-    if (request->json && strcmp(request->json, "-") == 0)
-        return status;
-    if (request->quiet)
+    bool prints_json = request->json && strcmp(request->json, "-") == 0;
+    if (!prints_json && request->quiet)
         puts(run->tuning.choice->name);
-    else
+    else if (!prints_json)
         print_pick(outcome);
+    free(command);
     return status;
 }
 

@@ -144,7 +144,7 @@ static void take_answer(workload *work, const run_results *answers) {
     work->expected = known->expected;
     work->bytes = known->bytes;
     work->has_cr_lf = known->has_cr_lf;
-    workload_find_decodings(work);
+    workload_examine(work);
 }
 
 static void solve_workloads(const workload_list *workloads, const run_request *request) {

@@ -6,6 +6,7 @@
 #include "common/text.h"
 #include "subjects/backends.h"
 #include "workload/data_files.h"
+#include "workload/read_arguments.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -58,13 +59,13 @@ static dataset_choice parse_dataset(const char *name) {
 }
 
 static void check_selection(const selection *chosen) {
-    const splitscan_options *options = &chosen->inputs.options;
     if (has_inputs(&chosen->inputs) && (chosen->dataset_names.count || chosen->size_count))
         die(STATUS_USAGE, "--dataset and --size are for generated data: leave them out, or the paths");
-    if (!has_inputs(&chosen->inputs) &&
-        (options->delimiter || options->codec || options->encoding || options->max_line_length))
+    char *options = record_options_text(&chosen->inputs.options);
+    if (!has_inputs(&chosen->inputs) && *options)
         die(STATUS_USAGE,
-            "--delimiter, --codec, --encoding and --max-line-length are for your own files: give their paths");
+            "%s: a dataset has options of its own, so this is for your own files: give their paths", options);
+    free(options);
 }
 
 static error_t parse_option(int key, char *argument, struct argp_state *state) {

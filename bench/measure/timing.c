@@ -38,6 +38,7 @@ static subject_usage usage_of(subject *self) {
 }
 
 pass_outcome time_passes(subject *self, double least_seconds, pass_time *time, splitscan_error *error) {
+    self->is_timed = true;
     if (self->cold)
         evict(self->work);
     bool has_own_peak = !self->usage && reset_own_peak();

@@ -2,10 +2,18 @@
 #include "report/figures.h"
 
 #include "analysis/statistics.h"
+#include "common/text.h"
 
 char *group_title(const row_group *group) {
     return format_text("%s%s%s", group->dataset->name, group->cold ? ", cold" : "",
                        group->in_jvm ? ", in a JVM" : "");
+}
+
+char *options_note(const result_dataset *data) {
+    char *options = printable(data->options ? data->options : "");
+    char *note = format_text("%s%s", *options ? ", read with " : "", options);
+    free(options);
+    return note;
 }
 
 char *row_label(const result_row *row) {

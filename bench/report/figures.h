@@ -5,6 +5,8 @@
 
 /* Texts to free. */
 char *group_title(const row_group *group);
+/* As ", read with --csv", or empty. */
+char *options_note(const result_dataset *data);
 char *row_label(const result_row *row);
 
 enum {

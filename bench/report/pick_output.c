@@ -158,6 +158,7 @@ static void print_sample(const input_sample *sample) {
 void print_pick(pick_outcome outcome) {
     const tuner *tuning = outcome.tuning;
     print_advice(tuning);
+    printf("To try it: %s\n", kept(printable(outcome.command)));
     print_speed(tuning);
     print_thread_counts(tuning);
     print_codecs(tuning);
@@ -248,6 +249,7 @@ json_t *pick_json(pick_outcome outcome) {
     } fields[] = {
         {FORMAT_KEY, json_integer(FORMAT_VERSION)},
         {"backend", json_string(tuning->choice->name)},
+        {"command", json_text(outcome.command)},
         {"is_default", json_boolean(tuning->choice == tuning->candidates.items)},
         {"best_other", tuning->challenger ? json_string(tuning->challenger->name) : json_null()},
         {"lead", tuning->challenger ? json_interval(tuning->lead) : json_null()},

@@ -7,6 +7,7 @@
 
 typedef struct {
     const tuner *tuning; /* with a choice */
+    const char *command; /* that reads the input with the choice */
     const char *cache_reason;
     double seconds;
 } pick_outcome;

@@ -28,7 +28,9 @@ static void print_group(const row_group *group, int width) {
            data->hashes_values ? ", every value hashed" : "");
     if (pages_of(group))
         printf(", in %s pages", pages_of(group));
-    putchar('\n');
+    char *options = options_note(data);
+    printf("%s\n", options);
+    free(options);
     print_line(width, "", figure_headings, "");
     for (size_t i = 0; i < group->count; i++) {
         const result_row *row = group->rows[i];

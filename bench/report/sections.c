@@ -284,7 +284,8 @@ static const char *samples_text(const result_row *row) {
 static void write_group(const report *content, const page_format *format, const row_group *group) {
     const char *cells[FIGURE_COLUMNS + 3] = {"row", [FIGURE_COLUMNS + 1] = "samples, GB/s"};
     memcpy(cells + 1, figure_headings, sizeof figure_headings);
-    format->fold_begin(content->out, full_title(content, group));
+    format->fold_begin(content->out,
+                       TEXT("%s%s", full_title(content, group), kept(options_note(group->dataset))));
     format->table_row(content->out, cells, true);
     for (size_t i = 0; i < group->count; i++) {
         row_figures figures = figures_of(group, group->rows[i]);

@@ -6,6 +6,8 @@ add_library(bench_subjects STATIC
   in_memory.c
   library.c
   path_parameter.c
+  peer_csv.c
+  peer_pcre2.c
   peer_scan.c
   peers.c
   program_sets.c
@@ -19,8 +21,16 @@ add_library(bench_subjects STATIC
   user_programs.c
   user_reader.c
 )
-target_link_libraries(bench_subjects PUBLIC bench_workload)
+target_link_libraries(bench_subjects PUBLIC bench_workload PRIVATE pcre2-8)
 target_include_directories(bench_subjects SYSTEM PRIVATE ${XXHASH_INCLUDE_DIRS})
+
+find_path(SPLITSCAN_LIBCSV_INCLUDE csv.h)
+find_library(SPLITSCAN_LIBCSV_LIBRARY csv)
+if(SPLITSCAN_LIBCSV_INCLUDE AND SPLITSCAN_LIBCSV_LIBRARY)
+  set(SPLITSCAN_HAVE_LIBCSV ON)
+else()
+  message(STATUS "Splitscan: LEFT OUT: the benchmark's peer libcsv, for want of it (Debian: libcsv-dev)")
+endif()
 
 function(add_optional_subject name source)
   target_compile_definitions(bench_subjects PRIVATE HAVE_${name}=$<BOOL:${SPLITSCAN_HAVE_${name}}>)
@@ -31,6 +41,7 @@ function(add_optional_subject name source)
   endif()
 endfunction()
 add_optional_subject(HYPERSCAN peer_hyperscan.c)
+add_optional_subject(LIBCSV peer_libcsv.c)
 add_optional_subject(URING ceiling_direct.c)
 add_optional_subject(ISAL ceiling_isal.c)
 add_optional_subject(ZSTD ceiling_zstd.c)

@@ -14,6 +14,7 @@ static bare_decoder *decoder_for(const char *decoding) {
 }
 
 static pass_outcome decoder_pass(subject *self, bool thorough, splitscan_error *error) {
+    (void)thorough;
     static _Alignas(4096) char buffer[256 * KIB];
     const workload *work = self->work;
     uint64_t total = 0;
@@ -27,7 +28,7 @@ static pass_outcome decoder_pass(subject *self, bool thorough, splitscan_error *
         unmap_file(stored, file->length);
         /* The library accepts more than a bare decoder does, such as zeros after the last member. */
         if (size < 0)
-            return pass_fails(thorough ? PASS_UNAVAILABLE : PASS_FAILED, error, "it cannot decode %s",
+            return pass_fails(self->is_timed ? PASS_FAILED : PASS_UNAVAILABLE, error, "it cannot decode %s",
                               file->path);
         total += (uint64_t)size;
     }

@@ -54,10 +54,11 @@ static void scan(const subject *self, const file_extent *file, answer *found) {
 }
 
 static pass_outcome pass(subject *self, bool thorough, splitscan_error *error) {
+    (void)thorough;
     if (!((compiled_pattern *)self->state)->scratch)
         return pass_fails(PASS_UNAVAILABLE, error,
                           "Hyperscan cannot run here, or cannot compile the delimiter");
-    return run_peer(self, scan, thorough, error);
+    return run_peer(self, scan, error);
 }
 
 static void release(void *state) {

@@ -1,8 +1,10 @@
-/* The peers that need only libc: getdelim(), memchr() and memmem(). */
+/* The peers that need only libc: getdelim(), memchr() and memmem(), and which peers each format has. */
 #include "subjects/peers.h"
 
 #include "common/messages.h"
+#include "subjects/peer_csv.h"
 #include "subjects/peer_hyperscan.h"
+#include "subjects/peer_pcre2.h"
 #include "subjects/peer_scan.h"
 #include "system/files.h"
 
@@ -69,21 +71,59 @@ static void scan_mapping(const subject *self, const file_extent *file, answer *f
     unmap_file(text, file->length);
 }
 
+static void scan_fixed(const subject *self, const file_extent *file, answer *found) {
+    const char *text = map_file(file->path, file->length);
+    size_t length = self->work->options.record_length;
+    peer_work work = peer_work_for(self->work);
+    answer sums = *found;
+    for (size_t at = 0; at + length <= file->length; at += length)
+        peer_add(&sums, work, text + at, length, at);
+    *found = sums;
+    unmap_file(text, file->length);
+}
+
 static pass_outcome getline_pass(subject *self, bool thorough, splitscan_error *error) {
+    (void)thorough;
     if (self->work->options.delimiter_length > 1)
         return pass_fails(PASS_UNAVAILABLE, error, "it takes a delimiter of one byte only");
-    return run_peer(self, scan_getline, thorough, error);
+    return run_peer(self, scan_getline, error);
 }
 
 static pass_outcome mapping_pass(subject *self, bool thorough, splitscan_error *error) {
-    return run_peer(self, scan_mapping, thorough, error);
+    (void)thorough;
+    return run_peer(self, scan_mapping, error);
 }
 
-void add_peers(subject_list *list, const subject *model) {
+static pass_outcome fixed_pass(subject *self, bool thorough, splitscan_error *error) {
+    (void)thorough;
+    return run_peer(self, scan_fixed, error);
+}
+
+static void add_line_peers(subject_list *list, const subject *model) {
     subject_add(list, model, PEER_PREFIX "getline", getline_pass);
     subject_add(list, model,
                 model->work->options.delimiter_length > 1 ? PEER_PREFIX "memmem" : PEER_PREFIX "memchr",
                 mapping_pass);
     if (HAVE_HYPERSCAN)
         add_hyperscan_peer(list, model);
+}
+
+static pass_outcome reads_only_lines(subject *self, bool thorough, splitscan_error *error) {
+    (void)self, (void)thorough;
+    return pass_fails(PASS_UNAVAILABLE, error, "it reads lines, and not this format");
+}
+
+void add_peers(subject_list *list, const subject *model) {
+    const splitscan_options *options = &model->work->options;
+    if (has_line_format(options)) {
+        add_line_peers(list, model);
+        return;
+    }
+    subject_add(list, model, PEER_PREFIX "getline", reads_only_lines);
+    if (options->csv)
+        add_csv_peers(list, model);
+    else if (options->record_start)
+        add_pcre2_peer(list, model);
+    else
+        subject_add(list, model, PEER_PREFIX "loop", fixed_pass);
 }

@@ -32,6 +32,7 @@ struct subject {
     subject_usage (*usage)(subject *self);
     void *state; /* the pass's own; free() releases it unless there is a release */
     void (*release)(void *state);
+    bool is_timed; /* so an earlier pass was right */
     char *version; /* of a tool, if it is known; the list frees it */
 };
 

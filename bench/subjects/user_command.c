@@ -5,18 +5,15 @@
 #include "subjects/path_parameter.h"
 #include "subjects/user_pass.h"
 #include "system/clock.h"
+#include "workload/solve.h"
 
 #include <ctype.h>
 #include <inttypes.h>
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Warray-bounds" /* of a branch that one byte never takes */
 #define XXH_INLINE_ALL
 #include <xxhash.h>
-
-typedef struct {
-    user_program *program;
-    const user_programs *settings;
-    bool has_expected_digest;
-    uint64_t expected_digest; /* of what `splitscan cat` prints */
-} command_state;
+#pragma GCC diagnostic pop
 
 /* Of all the runs of a pass. */
 typedef struct {
@@ -25,30 +22,41 @@ typedef struct {
     uint64_t count;
 } command_output;
 
-static uint64_t digest_records(const workload *work) {
-    char *line = NULL;
-    XXH64_state_t digest;
-    XXH64_reset(&digest, 0);
-    splitscan_options options = work->options;
-    options.backend = "read+scalar";
-    splitscan_error error;
-    splitscan_reader *reader = splitscan_reader_new(&options, &error);
-    die_on_error(&error);
-    for (size_t split = 0; split < splitscan_plan_split_count(work->plan); split++) {
-        splitscan_start_split(reader, work->plan, split, &error);
+typedef struct {
+    user_program *program;
+    const user_programs *settings;
+    bool knows_expected;
+    command_output expected; /* what `splitscan cat` prints */
+} command_state;
+
+static void add_output(command_output *output, const char *bytes, size_t length) {
+    XXH64_update(&output->digest, bytes, length);
+    output->bytes += length;
+}
+
+static void add_line(command_output *output, splitscan_record record) {
+    add_output(output, record.data, record.length);
+    add_output(output, "\n", 1);
+}
+
+/* A command runs once for each file, so it prints each file's header. */
+static command_output output_of_cat(const workload *work) {
+    command_output output = {0};
+    XXH64_reset(&output.digest, 0);
+    splitscan_reader *reader = plainest_reader_new(&work->options);
+    for (size_t file = 0; file < work->extent_count; file++) {
+        splitscan_error error;
+        splitscan_start_split(reader, work->whole_files, file, &error);
         die_on_error(&error);
+        if (splitscan_reader_header(reader))
+            add_line(&output, *splitscan_reader_header(reader));
         splitscan_iterator records = splitscan_iterate(reader, &error);
-        for (splitscan_record record; splitscan_next(&records, &record);) {
-            line = checked(realloc(line, record.length + 1));
-            memcpy(line, record.data, record.length);
-            line[record.length] = '\n';
-            XXH64_update(&digest, line, record.length + 1);
-        }
+        for (splitscan_record record; splitscan_next(&records, &record);)
+            add_line(&output, record);
         die_on_error(&error);
     }
     splitscan_close(reader);
-    free(line);
-    return XXH64_digest(&digest);
+    return output;
 }
 
 static bool add_first_word(const char *start_of_output, uint64_t *count) {
@@ -82,9 +90,8 @@ static pass_outcome run_on_file(subject *self, const file_extent *file, command_
         size_t more = MIN((size_t)got, sizeof start - 1 - kept);
         memcpy(start + kept, piece, more);
         kept += more;
-        output->bytes += (size_t)got;
         if (state->settings->prints == PRINTS_RECORDS)
-            XXH64_update(&output->digest, piece, (size_t)got);
+            add_output(output, piece, (size_t)got);
     }
 
     const command_end *end = &program->shell.end;
@@ -114,16 +121,16 @@ static pass_outcome check_count(const workload *work, uint64_t count, splitscan_
 
 static pass_outcome check_records(const subject *self, const command_output *output, splitscan_error *error) {
     command_state *state = self->state;
-    uint64_t due = self->work->expected.length_sum + self->work->expected.records;
+    /* The first pass, which finds it, is never timed. */
+    if (!state->knows_expected)
+        state->expected = output_of_cat(self->work);
+    state->knows_expected = true;
+    uint64_t due = state->expected.bytes;
     if (output->bytes != due)
         return pass_fails(PASS_WRONG, error,
                           "wrong answer: it printed %" PRIu64 " bytes, where `splitscan cat` prints %" PRIu64,
                           output->bytes, due);
-    /* The first pass, which finds it, is never timed. */
-    if (!state->has_expected_digest)
-        state->expected_digest = digest_records(self->work);
-    state->has_expected_digest = true;
-    if (XXH64_digest(&output->digest) != state->expected_digest)
+    if (XXH64_digest(&output->digest) != XXH64_digest(&state->expected.digest))
         return pass_fails(PASS_WRONG, error,
                           "wrong answer: it printed other bytes than `splitscan cat` does");
     return PASS_RIGHT;
@@ -134,8 +141,6 @@ static pass_outcome pass(subject *self, bool thorough, splitscan_error *error) {
     const command_state *state = self->state;
     const workload *work = self->work;
     prints_kind prints = state->settings->prints;
-    if (prints != PRINTS_ANYTHING && work->data && work->options.delimiter)
-        return pass_fails(PASS_UNAVAILABLE, error, "a command is not told this dataset's delimiter");
     if (!state->program->shell.supervisor) {
         char *script = with_path_parameter(state->program->command);
         shell_command_open(&state->program->shell, script, false);
@@ -150,7 +155,8 @@ static pass_outcome pass(subject *self, bool thorough, splitscan_error *error) {
         outcome = check_count(work, output.count, error);
     if (outcome == PASS_RIGHT && prints == PRINTS_RECORDS)
         outcome = check_records(self, &output, error);
-    return explain_outcome(work, outcome, error);
+    outcome = explain_outcome(work, outcome, error);
+    return is_dataset_with_options(work) ? excuse_untold(self, outcome, error) : outcome;
 }
 
 static subject_usage usage(subject *self) {

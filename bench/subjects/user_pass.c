@@ -2,6 +2,7 @@
 #include "subjects/user_pass.h"
 
 #include "system/files.h"
+#include "workload/read_arguments.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -20,4 +21,16 @@ pass_outcome explain_outcome(const workload *work, pass_outcome outcome, splitsc
         snprintf(error->message + used, sizeof error->message - used, "; it must decode %s itself", decoding);
     }
     return outcome;
+}
+
+pass_outcome excuse_untold(const subject *self, pass_outcome outcome, splitscan_error *error) {
+    if (outcome == PASS_RIGHT || outcome == PASS_UNAVAILABLE || self->is_timed)
+        return outcome;
+    char *options = record_options_text(&self->work->options);
+    char *problem = checked(strdup(error->message));
+    pass_fails(PASS_UNAVAILABLE, error, "it is not told of %s, and does not read that way: %s", options,
+               problem);
+    free(problem);
+    free(options);
+    return PASS_UNAVAILABLE;
 }

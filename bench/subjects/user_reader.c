@@ -65,7 +65,9 @@ static pass_outcome pass(subject *self, bool thorough, splitscan_error *error) {
         return pass_fails(PASS_UNAVAILABLE, error, "a request cannot ask for a hash of the values");
     pass_outcome outcome = state->is_warm ? read_once(self, error) : warm_up(self, error);
     state->is_warm = true;
-    return explain_outcome(self->work, outcome, error);
+    outcome = explain_outcome(self->work, outcome, error);
+    bool is_told = has_line_format(&self->work->options) && !leading_records(&self->work->options);
+    return is_told ? outcome : excuse_untold(self, outcome, error);
 }
 
 static subject_usage usage(subject *self) {

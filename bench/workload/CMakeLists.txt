@@ -4,6 +4,7 @@ add_library(bench_workload STATIC
   compression.c
   data_files.c
   input_files.c
+  read_arguments.c
   sample.c
   solve.c
   workload.c

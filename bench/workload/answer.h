@@ -31,6 +31,10 @@ static inline void answer_merge(answer *total, const answer *part) {
     total->digest += part->digest;
 }
 
+static inline answer answer_negated(const answer *sums) {
+    return (answer){-sums->records, -sums->offset_sum, -sums->length_sum, -sums->digest};
+}
+
 static inline bool answer_matches(const answer *found, const answer *expected, bool with_digest) {
     return found->records == expected->records && found->offset_sum == expected->offset_sum &&
            found->length_sum == expected->length_sum && (!with_digest || found->digest == expected->digest);

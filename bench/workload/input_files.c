@@ -55,10 +55,12 @@ static bool leave_out_unlisted(void *context, const splitscan_error *error) {
 
 input_files input_files_list(const input_request *request) {
     input_request unsplit = *request;
+    unsplit.options.lines_per_split = 0;
     unsplit.options.min_split_size = INT64_MAX;
     unsplit.options.combine = false;
     unsplit.options.on_failure = request->path_list ? NULL : leave_out_unlisted;
     input_files input = {.options = request->options, .plainest = plainest_reader_new(&request->options)};
+    input.options.lines_per_split = 0; /* a job cuts its tasks by size, whatever the splits are */
     listing_now.named = &request->paths;
     listing_now.input = &input;
     input.listing = plan_inputs(&unsplit);

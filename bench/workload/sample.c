@@ -63,6 +63,23 @@ static bool is_plain(const input_file *file) {
     return strcmp(file->codec, PLAIN_TEXT) == 0;
 }
 
+/* Text may end anywhere in a line, but not inside quotes or a record of a fixed length. So such a piece is
+ * extended up to the first record of the split that follows it. */
+static void end_with_a_record(input_files *input, sampled_file *piece) {
+    input_file *file = piece->file;
+    if (!is_plain(file) || piece->length == file->length ||
+        !(input->options.csv || input->options.record_length))
+        return;
+    splitscan_error error;
+    const splitscan_batch *rest = NULL;
+    if (splitscan_start_file(input->plainest, file->path, piece->length, SPLITSCAN_TO_END, &error) ==
+        SPLITSCAN_OK)
+        rest = splitscan_read(input->plainest, &error);
+    piece->length = rest ? MIN(splitscan_batch_record(rest, 0).offset, file->length) : file->length;
+    if (error.status != SPLITSCAN_OK)
+        leave_out(input, file, &error);
+}
+
 /* A compressed file that the sample cuts ends in an error, which is no fault of the file. */
 static bool solve_piece(input_files *input, sampled_file *piece) {
     splitscan_options unsplit = input->options;
@@ -75,7 +92,8 @@ static bool solve_piece(input_files *input, sampled_file *piece) {
         end = add_plainest_records(input->plainest, &input->options, &piece->expected, &error);
     piece->text_bytes = is_plain(piece->file) ? piece->length : end;
     splitscan_plan_free(plan);
-    bool ends_at_cut = error.status == SPLITSCAN_ERROR_DATA && piece->length < piece->file->length;
+    bool ends_at_cut =
+        error.status == SPLITSCAN_ERROR_DATA && !is_plain(piece->file) && piece->length < piece->file->length;
     if (error.status != SPLITSCAN_OK && !ends_at_cut)
         leave_out(input, piece->file, &error);
     return !piece->file->is_left_out;
@@ -114,8 +132,11 @@ static void draw_once(input_sample *sample) {
         qsort(sample->files, sample->count, sizeof *sample->files, in_plan_order);
     for (size_t i = 0; i < sample->count; i++) {
         show_progress("reading file %zu of the sample's %zu", i + 1, sample->count);
-        if (examine_file(input, sample->files[i].file))
-            solve_piece(input, &sample->files[i]);
+        sampled_file *piece = &sample->files[i];
+        if (examine_file(input, piece->file))
+            end_with_a_record(input, piece);
+        if (!piece->file->is_left_out)
+            solve_piece(input, piece);
     }
     build_workload(sample);
 }

@@ -55,12 +55,33 @@ static void close_plainest(const plainest_reader *plainest) {
     close_file(plainest);
 }
 
-void workload_find_decodings(workload *work) {
+static void add_reference_record(answer *sums, const reference_record *record) {
+    if (!record->skipped)
+        answer_add_thoroughly(sums, (splitscan_record){record->value, record->length, record->key});
+}
+
+static void add_leading_records(workload *work, const file_extent *extent) {
+    splitscan_options options = work->options;
+    options.skip = 0;
+    options.header = false;
+    options.max_line_length = 0;
+    reference_reader reference =
+        reference_open(map_file(extent->path, extent->length), extent->length, &options);
+    for (reference_record record;
+         reference.count < leading_records(&work->options) && reference_next(&reference, &record);)
+        add_reference_record(&work->leading, &record);
+    reference_close(&reference);
+    unmap_file(reference.text, reference.size);
+}
+
+void workload_examine(workload *work) {
     plainest_reader plainest = open_plainest(work);
     for (file_extent *extent = work->extents; extent < work->extents + work->extent_count; extent++) {
         start_plainest(&plainest, extent);
         const char *decoding = splitscan_reader_decoding(plainest.reader);
         extent->decoding = decoding ? kept_once(&work->decodings, decoding) : NULL;
+        if (!decoding && leading_records(&work->options))
+            add_leading_records(work, extent);
     }
     close_plainest(&plainest);
 }
@@ -75,36 +96,38 @@ const file_extent *first_decoded_extent(const workload *work) {
 uint64_t add_plainest_records(splitscan_reader *reader, const splitscan_options *options, answer *sums,
                               splitscan_error *error) {
     splitscan_iterator records = splitscan_iterate(reader, error);
+    size_t terminator = options->record_length ? 0 : MAX(options->delimiter_length, 1);
     uint64_t end = 0;
     for (splitscan_record record; splitscan_next(&records, &record);) {
         answer_add_thoroughly(sums, record);
-        end = record.offset + record.length + MAX(options->delimiter_length, 1);
+        end = record.offset + record.length + terminator;
     }
     return end;
 }
 
 /* The reference decodes nothing, so for such a file the plainest backend stands in. */
-static void solve_decoded(workload *work, const file_extent *extent, plainest_reader *plainest) {
+static void solve_with_plainest(workload *work, const file_extent *extent, plainest_reader *plainest) {
     start_plainest(plainest, extent);
     splitscan_error error;
     work->bytes += add_plainest_records(plainest->reader, &work->options, &work->expected, &error);
     die_on_error(&error);
 }
 
-static void solve_plain(workload *work, const file_extent *extent) {
-    reference_reader reference = {.delimiter = work->options.delimiter,
-                                  .delimiter_length = work->options.delimiter_length,
-                                  .max_line_length = work->options.max_line_length};
-    reference.size = extent->length;
-    reference.text = map_file(extent->path, reference.size);
+static void solve_plain(workload *work, const file_extent *extent, plainest_reader *plainest) {
+    reference_reader reference =
+        reference_open(map_file(extent->path, extent->length), extent->length, &work->options);
     for (reference_record record; reference_next(&reference, &record);) {
         work->has_cr_lf |= !reference.delimiter && record.terminator_length == 2;
-        if (!record.skipped)
-            answer_add_thoroughly(&work->expected,
-                                  (splitscan_record){record.value, record.length, record.key});
+        add_reference_record(&work->expected, &record);
     }
+    reference_close(&reference);
     unmap_file(reference.text, reference.size);
     work->bytes += extent->length;
+    if (!reference.failure)
+        return;
+    solve_with_plainest(work, extent, plainest); /* its message has the way out */
+    die(STATUS_FAILURE, "%s: " PLAINEST_BACKEND " reads it, but the reference finds that %s, at offset %zu",
+        extent->path, reference.failure, reference.failure_offset);
 }
 
 static void solve_extents(workload *work) {
@@ -114,15 +137,15 @@ static void solve_extents(workload *work) {
     plainest_reader plainest = open_plainest(work);
     for (const file_extent *extent = work->extents; extent < work->extents + work->extent_count; extent++) {
         if (extent->decoding)
-            solve_decoded(work, extent, &plainest);
+            solve_with_plainest(work, extent, &plainest);
         else
-            solve_plain(work, extent);
+            solve_plain(work, extent, &plainest);
     }
     close_plainest(&plainest);
 }
 
 void workload_solve(workload *work) {
-    workload_find_decodings(work);
+    workload_examine(work);
     solve_extents(work);
     work->is_solved = true;
 }

@@ -11,13 +11,13 @@ splitscan_reader *plainest_reader_new(const splitscan_options *options);
 uint64_t add_plainest_records(splitscan_reader *reader, const splitscan_options *options, answer *sums,
                               splitscan_error *error);
 
-/* Sets each extent's `decoding` from the file's content. This brings the start of each file into the page
- * cache. */
-void workload_find_decodings(workload *work);
+/* Sets what the start of each file tells: its `decoding`, and `leading`. This brings those starts into the
+ * page cache. */
+void workload_examine(workload *work);
 /* NULL if every extent is plain text. */
 const file_extent *first_decoded_extent(const workload *work);
 
-/* Finds the decodings, and with the reference reader `expected`, `bytes` and `has_cr_lf`. */
+/* Examines it, and with the reference reader finds `expected`, `bytes` and `has_cr_lf`. */
 void workload_solve(workload *work);
 
 /* For a pass that went wrong. Ends the program if the cause is that the user's files no longer hold what was

@@ -12,7 +12,7 @@ typedef struct {
     const char *path;
     uint64_t start;       /* 0, except in pieces that only the page cache is asked about */
     uint64_t length;      /* as planned: nothing reads past it, though the file may have grown */
-    const char *decoding; /* NULL for plain text; see workload_find_decodings() */
+    const char *decoding; /* NULL for plain text; see workload_examine() */
 } file_extent;
 
 #define NEEDS_REGULAR_FILE "%s: a benchmark reads its input many times, so it needs a regular file"
@@ -35,7 +35,22 @@ typedef struct {
     answer expected;
     uint64_t bytes; /* of text */
     bool has_cr_lf;
+    answer leading; /* of what `skip` and `header` leave out of plain files */
 } workload;
+
+/* Whether terminators alone decide what a record is. */
+static inline bool has_line_format(const splitscan_options *options) {
+    return !options->csv && !options->record_start && !options->record_length;
+}
+
+/* Whether it is generated, and must be read with an option that a user's command may lack. */
+static inline bool is_dataset_with_options(const workload *work) {
+    return work->data && (work->options.delimiter || !has_line_format(&work->options));
+}
+
+static inline uint64_t leading_records(const splitscan_options *options) {
+    return options->skip + options->header;
+}
 
 /* Takes over the name and the plan. Pipes are refused. */
 workload *workload_new(char *name, const splitscan_options *options, splitscan_plan *plan);

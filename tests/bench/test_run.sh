@@ -30,7 +30,7 @@ test_a_run_times_backends_peers_and_ceilings() {
 test_everything_runs() {
     ends_with 0 quick_run --all --size 128K --repetitions 1 --json run.json
     same "$(rows_of run.json | grep -o 'peer:[^ ]*' | cut -d: -f2 | xargs)" \
-        'bgzip bzip2 cat find-cat-wc getline gzip hyperscan igzip lbzip2 mawk memchr memmem pzstd wc zstd'
+        'bgzip bzip2 cat find-cat-wc getline gzip hyperscan igzip lbzip2 libcsv loop mawk memchr memmem pcre2 pzstd state-machine wc zstd'
 }
 
 test_a_wrong_answer_gets_no_figure() {
