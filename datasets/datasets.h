@@ -20,14 +20,14 @@ typedef struct {
     const char *name;
     const char *summary;
     dataset_kind kind;
-    const char *delimiter; /* NULL: the default terminators */
+    /* These four are the library's options of the same names. */
+    bool csv;
+    const char *delimiter;
+    const char *record_start;
+    uint64_t record_length;
     void (*add_record)(text_maker *maker);
     /* NULL where a record may be cut short. Adds a whole one of exactly this length. */
     void (*add_last_record)(text_maker *maker, size_t length);
-    /* These are the library's options of the same names. */
-    bool csv;
-    const char *record_start;
-    uint64_t record_length;
 } dataset;
 
 /* Ends with a row without a name. */
