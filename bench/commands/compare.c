@@ -3,6 +3,7 @@
 #include "commands/threshold.h"
 #include "common/messages.h"
 #include "report/verdict_table.h"
+#include "system/for_each.h"
 
 #include <argp.h>
 #include <math.h>
@@ -68,6 +69,18 @@ static bool are_comparable(const run_results *old_run, const run_results *new_ru
     return comparable;
 }
 
+/* The ceilings do not make up for this, since it affects read() and mappings differently. */
+static void warn_of_pages(const run_results *old_run, const run_results *new_run) {
+    FOR_EACH (was, old_run->datasets, old_run->dataset_count) {
+        const result_dataset *is = results_dataset(new_run, was->name);
+        if (was->pages && is->pages && strcmp(was->pages, is->pages) != 0)
+            complain(
+                "the pages differ: %s was cached in %s pages for %s, and in %s ones for %s. That alone can "
+                "change its verdicts: run again, or keep the data on tmpfs",
+                was->name, was->pages, old_run->label, is->pages, new_run->label);
+    }
+}
+
 /* How much faster the machine itself was in the new run, by the ceilings beside this row. */
 static double drift(const run_results *old_run, const run_results *new_run, const result_row *row) {
     double log_sum = 0;
@@ -129,6 +142,7 @@ int compare_command(int argc, char **argv) {
     run_results new_run = results_load(request.paths[1]);
     int status = STATUS_NO_VERDICT;
     if (are_comparable(&old_run, &new_run)) {
+        warn_of_pages(&old_run, &new_run);
         comparison all = compare_runs(&old_run, &new_run, request.threshold);
         printf("The new rates are adjusted for the drift of the ceilings beside them.\n\n");
         print_verdicts(&all);

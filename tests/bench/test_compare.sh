@@ -31,6 +31,18 @@ test_faster_ceilings_alone_are_no_regression() {
     contains "$(grep log/auto out)" 'NO VERDICT: a regression only after the adjustment'
 }
 
+test_other_pages_draw_a_warning() {
+    local pages
+    for pages in small large; do
+        jq --arg pages $pages '.context.splitscan.datasets[0].pages = $pages' "$stored/format-1.json" >$pages.json
+    done
+    refuses 0 'log was cached in small pages for small.json, and in large ones' splitscan-bench compare small.json large.json
+    ends_with 0 splitscan-bench compare small.json small.json
+    same "$(cat err)" ''
+    ends_with 0 splitscan-bench compare "$stored/format-1.json" small.json
+    same "$(cat err)" ''
+}
+
 test_damaged_and_foreign_results() {
     local old=$stored/format-1.json
     head -c 900 "$old" >cut.json
