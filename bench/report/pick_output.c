@@ -69,15 +69,6 @@ static text_list reasons_unavailable(const candidate_list *list) {
     return reasons;
 }
 
-static const char *size_text(uint64_t bytes) {
-    static const char *const units[] = {"bytes", "KiB", "MiB", "GiB", "TiB"};
-    double size = (double)bytes;
-    size_t unit = 0;
-    for (; size >= 1024 && unit + 1 < COUNT_OF(units); unit++)
-        size /= 1024;
-    return TEXT("%.4g %s", size, units[unit]);
-}
-
 static const char *files_text(size_t count) {
     return TEXT("%zu file%s", count, count == 1 ? "" : "s");
 }

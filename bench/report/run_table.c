@@ -2,6 +2,7 @@
 #include "report/run_table.h"
 
 #include "report/figures.h"
+#include "report/texts.h"
 
 #include <string.h>
 
@@ -24,13 +25,11 @@ static char *remark_on(const row_group *group, const result_row *row) {
 static void print_group(const row_group *group, int width) {
     const result_dataset *data = group->dataset;
     char *title = group_title(group);
-    printf("\n%s: %.5g MiB, %.0f B a record%s", title, (double)data->bytes / MIB, mean_record_size(data),
+    printf("\n%s: %s, %.0f B a record%s", title, size_text(data->bytes), mean_record_size(data),
            data->hashes_values ? ", every value hashed" : "");
     if (pages_of(group))
         printf(", in %s pages", pages_of(group));
-    char *options = options_note(data);
-    printf("%s\n", options);
-    free(options);
+    puts(kept(options_note(data)));
     print_line(width, "", figure_headings, "");
     for (size_t i = 0; i < group->count; i++) {
         const result_row *row = group->rows[i];
@@ -61,4 +60,5 @@ void print_results(const run_results *run) {
     for (size_t i = 0; i < all.count; i++)
         print_group(&all.groups[i], (int)width);
     ranking_free(&all);
+    free_kept_texts();
 }

@@ -10,3 +10,12 @@ const char *kept(char *text) {
 void free_kept_texts(void) {
     free_texts(&kept_texts);
 }
+
+const char *size_text(uint64_t bytes) {
+    static const char *const units[] = {"bytes", "KiB", "MiB", "GiB", "TiB"};
+    double size = (double)bytes;
+    size_t unit = 0;
+    for (; size >= 1024 && unit + 1 < COUNT_OF(units); unit++)
+        size /= 1024;
+    return TEXT("%.4g %s", size, units[unit]);
+}

@@ -15,6 +15,11 @@ test_compressed_input_says_why_it_has_no_peers() {
     contains "$(grep peer:memchr out)" 'plain text only, and this input has gzip'
 }
 
+test_a_small_file_has_a_readable_size() {
+    echo abc >tiny
+    contains "$(splitscan-bench run --repetitions 2 --backend read --no-peers tiny)" 'tiny: 4 bytes, 4 B a record'
+}
+
 test_the_content_tells_what_a_file_is() {
     mkdir logs
     seq 1000 >logs/live

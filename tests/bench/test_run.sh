@@ -240,7 +240,7 @@ test_scanners_are_timed_in_memory() {
     ends_with 0 splitscan-bench run --in-memory --json run.json a.log b.log
     same "$(rows_of run.json)" "$(splitscan backends | awk '/^read\+/ && $2 == "yes" { sub(/read/, "memory"); print $1 }' | sort | xargs)"
     lacks "$(splitscan-bench report run.json -o -)" 'deploy memory'
-    contains "$(splitscan-bench run --in-memory --dataset headers)" 'headers: 0.25 MiB'
+    contains "$(splitscan-bench run --in-memory --dataset headers)" 'headers: 256 KiB'
     refuses 2 '--in-memory times every scanner' splitscan-bench run --in-memory -j 2
 }
 
