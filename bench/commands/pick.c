@@ -236,6 +236,7 @@ int pick_command(int argc, char **argv) {
         return print_candidates(request.inputs.options.threads);
     if (!has_inputs(&request.inputs))
         die(STATUS_USAGE, "pick needs the files that you will read");
+    request.hashes_values |= must_hash(&request.inputs.options);
     progress_wanted = !request.quiet;
     pick_run run = {&request, name_of_inputs(&request.inputs), .start = wall_clock()};
     run.input = input_files_list(&request.inputs);

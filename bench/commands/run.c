@@ -151,7 +151,8 @@ static void solve_workloads(const workload_list *workloads, const run_request *r
     run_results answers = request->answers ? results_load(request->answers) : (run_results){0};
     for (size_t i = 0; i < workloads->count; i++) {
         workload *work = workloads->items[i].work;
-        work->hashes_values = request->hashes_values && !workloads->items[i].programs;
+        work->hashes_values =
+            (request->hashes_values || must_hash(&work->options)) && !workloads->items[i].programs;
         if (request->answers)
             take_answer(work, &answers);
         else

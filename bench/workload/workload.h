@@ -48,6 +48,11 @@ static inline bool is_dataset_with_options(const workload *work) {
     return work->data && (work->options.delimiter || !has_line_format(&work->options));
 }
 
+/* Records of a fixed length are found without touching a mapping, so only a hash makes a pass read them. */
+static inline bool must_hash(const splitscan_options *options) {
+    return options->record_length;
+}
+
 static inline uint64_t leading_records(const splitscan_options *options) {
     return options->skip + options->header;
 }

@@ -36,6 +36,7 @@ test_your_own_files_are_read_with_their_options() {
     same "$(answer) $(peers)" "3 --record-start='it'\\''s \\d' pcre2"
     ends_with 0 run_on --record-length 2 --header events.log
     same "$(answer) $(peers)" '20 --record-length=2 --header loop'
+    contains "$(cat out)" 'every value hashed'
     ends_with 0 run_on --skip 2 events.log
     same "$(answer) $(peers)" '4 --skip=2 getline hyperscan memchr'
     refuses 2 '--csv: a dataset has options of its own' run_on --csv --dataset log
