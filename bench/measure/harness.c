@@ -18,6 +18,7 @@
  * reference run's virtual machine, two cores of Zen 3. */
 #define SHORTEST_SAMPLE 0.001
 #define SHORTEST_SAMPLE_OF_PROCESSES 0.1
+#define WARM_ENOUGH 0.9
 
 typedef struct {
     subject *subject;
@@ -104,18 +105,43 @@ static json_t *time_warm_then_cold(timed_subject *all, size_t count, int repetit
     return document;
 }
 
-static void inspect_warm_workloads(timed_subject *all, size_t count) {
+static bool is_first_of_workload(const timed_subject *all, size_t index) {
+    return index == 0 || all[index].subject->work != all[index - 1].subject->work;
+}
+
+/* The first warm workload that the page cache lacks, or NULL. */
+static const workload *evicted_workload(const timed_subject *all, size_t count) {
     for (size_t i = 0; i < count && !all[i].subject->cold; i++) {
-        const workload *work = all[i].subject->work;
-        if (i > 0 && work == all[i - 1].subject->work)
-            continue;
-        double share = resident_share(work);
-        if (share >= 0 && share < 0.9)
-            die(STATUS_FAILURE,
-                "%s: cannot run warm: only %.0f%% stays in memory; use less data, or --cache cold",
-                work->name, 100 * share);
-        all[i].notes.pages = page_kind(work);
+        double share = is_first_of_workload(all, i) ? resident_share(all[i].subject->work) : 1;
+        if (share >= 0 && share < WARM_ENOUGH)
+            return all[i].subject->work;
     }
+    return NULL;
+}
+
+static void read_each_workload(timed_subject *all, size_t count) {
+    const workload *latest = NULL;
+    for (timed_subject *one = all; one < all + count && !one->subject->cold; one++) {
+        if (one->outcome != PASS_RIGHT || one->subject->work == latest)
+            continue;
+        latest = one->subject->work;
+        splitscan_error error;
+        note_outcome(one, one->subject->pass(one->subject, false, &error), &error);
+    }
+}
+
+/* Some kernels drop a file that was idle while the others were verified, though there is room for all. */
+static void inspect_warm_workloads(timed_subject *all, size_t count) {
+    if (evicted_workload(all, count))
+        read_each_workload(all, count);
+    const workload *evicted = evicted_workload(all, count);
+    if (evicted)
+        die(STATUS_FAILURE,
+            "%s: cannot run warm: only %.0f%% stays in memory; use less data, or --cache cold", evicted->name,
+            100 * resident_share(evicted));
+    for (size_t i = 0; i < count && !all[i].subject->cold; i++)
+        if (is_first_of_workload(all, i))
+            all[i].notes.pages = page_kind(all[i].subject->work);
 }
 
 json_t *harness_run(subject_list *subjects, harness_settings settings) {

@@ -40,6 +40,12 @@ test_a_growing_log_is_read_to_its_planned_length() {
     same "$(rows_of run.json)" 'ceiling:mmap ceiling:mmap-streams ceiling:read mmap peer:getline peer:hyperscan peer:memchr read'
 }
 
+test_a_file_that_left_the_cache_before_the_timing_is_read_again() {
+    seq 99999 >log && sync log
+    ends_with 0 splitscan-bench run --repetitions 2 --backend read --no-peers log \
+        --command 'drop=test -e dropped || dd if={} iflag=nocache count=0 of=dropped status=none'
+}
+
 test_a_rewritten_log_is_not_blamed_on_a_backend() {
     seq 99999 >log
     refuses 1 'log: the input was rewritten' once_solved 'seq 5 100009 1<>log' log
