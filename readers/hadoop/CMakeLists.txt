@@ -17,7 +17,7 @@ function(carry file name)
   set(natives ${natives} ${native}/${name} PARENT_SCOPE)
   set(names "${names}${name}\n" PARENT_SCOPE)
 endfunction()
-foreach(dependency URING ISAL BZIP2 ZSTD SNAPPY LZ4 LZMA)
+foreach(dependency URING ISAL BZIP2 ZSTD SNAPPY LZ4 LZMA PCRE2)
   if(SPLITSCAN_HAVE_${dependency})
     cmake_path(GET SPLITSCAN_${dependency}_LIBRARY FILENAME name)
     carry(${SPLITSCAN_${dependency}_LIBRARY} ${name})
@@ -34,7 +34,7 @@ endif()
 set(package java/splitscan/hadoop)
 add_jar(splitscan_classes
   SOURCES ${package}/NativeLibrary.java ${package}/NativeReader.java ${package}/ReaderSettings.java
-    ${package}/SplitRecords.java ${package}/ValueCopier.java
+    ${package}/NativeBatch.java ${package}/SplitBatches.java ${package}/SplitRecords.java ${package}/ValueCopier.java
     ${package}/mapred/SplitscanTextInputFormat.java ${package}/mapreduce/SplitscanTextInputFormat.java
     ${package}/mapreduce/SplitscanCombineTextInputFormat.java
     ${PROJECT_SOURCE_DIR}/bench/adapters/HadoopAdapter.java

@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
-import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.ChecksumException;
@@ -41,9 +40,9 @@ import splitscan.hadoop.mapreduce.SplitscanTextInputFormat;
  * The drop-in formats against the stock ones. Usage: SCRATCH TEXT_FILE. It leaves TEXT_FILE compressed in
  * SCRATCH.
  */
-public final class DropInTest {
+public final class DropInTest extends Checks {
   private static final Random RANDOM = new Random(1);
-  private static final String[] SCHEMES = {"", "short://"};
+  static final String[] SCHEMES = {"", "short://"};
   private static File scratch;
   private static byte[] sample;
 
@@ -57,35 +56,14 @@ public final class DropInTest {
     }
   }
 
-  private interface Action {
-    void run() throws Exception;
-  }
-
-  private static void check(boolean holds, Object what) {
-    if (!holds) {
-      throw new AssertionError(what);
-    }
-  }
-
-  /** The exception must be of this very class, and its message must hold each of the texts. */
-  private static void checkFails(Action action, Class<?> type, String... texts) {
-    try {
-      action.run();
-    } catch (Exception failure) {
-      check(failure.getClass() == type && Stream.of(texts).allMatch(failure.getMessage()::contains), failure);
-      return;
-    }
-    throw new AssertionError("no " + type + " about " + String.join(", ", texts));
-  }
-
-  private static TaskAttemptContext context(String path, String delimiter, long maxSplitSize) {
+  static TaskAttemptContext context(String path, String delimiter, long maxSplitSize) {
     TaskAttemptContext context = Splits.context(path, delimiter, maxSplitSize);
     context.getConfiguration().set("fs.short.impl", TestFileSystem.class.getName());
     context.getConfiguration().set("io.compression.codecs", PrivateCodec.class.getName());
     return context;
   }
 
-  private static List<String> readOlderApi(
+  static List<String> readOlderApi(
       org.apache.hadoop.mapred.TextInputFormat format, Configuration conf, int count) throws IOException {
     JobConf job = new JobConf(conf);
     format.configure(job);
@@ -244,7 +222,7 @@ public final class DropInTest {
     for (String[] wrong : cases) {
       checkFails(()
                      -> readOurs(contextWith(path, "splitscan." + wrong[0], wrong[1]), true),
-          IllegalStateException.class, path, wrong[2]);
+          IllegalStateException.class, wrong[2]);
     }
   }
 
@@ -326,7 +304,7 @@ public final class DropInTest {
     }
   }
 
-  private static String mappings() throws IOException {
+  static String mappings() throws IOException {
     return new String(Files.readAllBytes(Paths.get("/proc/self/maps")), UTF_8);
   }
 

@@ -1,10 +1,15 @@
+import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.Text;
+import org.apache.hadoop.io.compress.CompressionCodec;
+import org.apache.hadoop.io.compress.CompressionCodecFactory;
 import org.apache.hadoop.mapreduce.InputFormat;
 import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.RecordReader;
@@ -38,6 +43,16 @@ final class Splits {
   static File write(File file, byte[] content) throws IOException {
     java.nio.file.Files.deleteIfExists(file.toPath());
     return java.nio.file.Files.write(file.toPath(), content).toFile();
+  }
+
+  /** Through the codec that Hadoop has for the name, if it has one. */
+  static File writeByName(File file, byte[] content, Configuration conf) throws IOException {
+    CompressionCodec codec = new CompressionCodecFactory(conf).getCodec(new Path(file.getPath()));
+    ByteArrayOutputStream stored = new ByteArrayOutputStream();
+    try (OutputStream out = codec == null ? stored : codec.createOutputStream(stored)) {
+      out.write(content);
+    }
+    return write(file, stored.toByteArray());
   }
 
   static String note(LongWritable key, Text value, boolean withKey) {

@@ -7,79 +7,101 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
 import org.apache.hadoop.fs.Seekable;
+import org.apache.hadoop.io.IOUtils;
 
-/** Native code, in jni.c, sets the fields of the current batch. */
+/** Its native half is jni.c. */
 final class NativeReader implements Closeable {
   static final long TO_END = -1;
   private static final int CHUNK_SIZE = 128 * 1024;
   /** The encoding in which Java itself passes file names to the system. */
   private static final Charset NAMES = Charset.forName(System.getProperty("sun.jnu.encoding", "UTF-8"));
 
-  // Value i is bytes[starts[i]] up to bytes[ends[i] - trim], and its key is base + starts[i].
+  // What copyBatch() made of the arrays of the latest batch.
   byte[] bytes = new byte[0];
   int[] starts = new int[0];
   int[] ends = new int[0];
-  int trim;
-  long base;
-  long bytesDone;
 
-  private final String name;
+  private final NativeBatch batch = new NativeBatch();
+  private long bytesDone;
+  private String name = "";
   private long handle;
   private InputStream stream;
   private long streamPosition;
   private byte[] chunk;
   private Exception streamFailure;
 
-  NativeReader(String name, ReaderSettings settings) throws IOException {
+  NativeReader(ReaderSettings settings) {
     NativeLibrary.load();
-    this.name = name;
-    handle = create(settings.delimiter, settings.maxLineLength, encode(settings.backend),
-        encode(settings.codec), encode(settings.encoding));
+    handle = create(settings);
   }
 
-  private static byte[] encode(String text) {
-    return text == null ? null : text.getBytes(NAMES);
+  static void check(ReaderSettings settings) {
+    new NativeReader(settings).close();
   }
 
-  static boolean isSplittable(String name) {
+  static boolean isSplittable(ReaderSettings settings, String name) {
     NativeLibrary.load();
-    return isSplittable(encode(name));
+    return isSplittable(settings, name.getBytes(NAMES));
   }
 
-  synchronized void startFile(long start, long length) throws IOException {
-    start(handle, encode(name), false, start, length);
+  synchronized void startFile(String path, long start, long length) throws IOException {
+    name = path;
+    start(openHandle(), name.getBytes(NAMES), false, start, length);
   }
 
   /** Takes over the stream, which must be Seekable unless all of it is read. */
-  synchronized void startStream(InputStream input, long start, long length) throws IOException {
+  synchronized void startStream(String streamName, InputStream input, long start, long length)
+      throws IOException {
+    name = streamName;
     stream = input;
-    chunk = new byte[CHUNK_SIZE];
+    streamPosition = start;
+    if (chunk == null) {
+      chunk = new byte[CHUNK_SIZE];
+    }
     if (start > 0) {
       // As Hadoop's reader does, so that the stream itself says whether a split may start past its end.
       ((Seekable) stream).seek(start);
-      streamPosition = start;
     }
-    start(handle, encode(name), true, start, length);
+    start(openHandle(), name.getBytes(NAMES), true, start, length);
   }
 
-  /** Returns the number of records in the next batch, or 0 at the end. */
-  synchronized int nextBatch() throws IOException {
+  /** Null at the end. */
+  synchronized NativeBatch next() throws IOException {
+    return read(openHandle(), batch) ? batch : null;
+  }
+
+  synchronized void copyBatch() throws IOException {
+    copy(openHandle());
+  }
+
+  synchronized byte[] header() throws IOException {
+    return header(openHandle());
+  }
+
+  long bytesDone() {
+    return bytesDone;
+  }
+
+  private long openHandle() throws IOException {
     if (handle == 0) {
       throw new IOException(name + ": the reader is closed");
     }
-    return readBatch(handle);
+    return handle;
+  }
+
+  synchronized void closeStream() {
+    IOUtils.closeStream(stream);
+    stream = null;
+    streamFailure = null;
   }
 
   @Override
-  public synchronized void close() throws IOException {
-    if (handle == 0) {
-      return;
+  public synchronized void close() {
+    if (handle != 0) {
+      destroy(handle);
     }
-    destroy(handle);
     handle = 0;
-    if (stream != null) {
-      stream.close();
-    }
+    closeStream();
   }
 
   private boolean seek(long offset) throws IOException {
@@ -137,15 +159,18 @@ final class NativeReader implements Closeable {
     throw isFaultOfFile ? new IOException(message) : new IllegalStateException(message);
   }
 
-  private native long create(
-      byte[] delimiter, long maxLineLength, byte[] backend, byte[] codec, byte[] encoding) throws IOException;
+  private native long create(ReaderSettings settings);
 
   private native void start(long reader, byte[] path, boolean streamed, long start, long length)
       throws IOException;
 
-  private native int readBatch(long reader) throws IOException;
+  private native boolean read(long reader, NativeBatch into) throws IOException;
+
+  private native void copy(long reader) throws IOException;
+
+  private native byte[] header(long reader) throws IOException;
 
   private native void destroy(long reader);
 
-  private static native boolean isSplittable(byte[] path);
+  private static native boolean isSplittable(ReaderSettings settings, byte[] path);
 }

@@ -12,6 +12,7 @@ import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.RecordReader;
 import org.apache.hadoop.mapred.Reporter;
 import org.apache.hadoop.mapred.TextInputFormat;
+import splitscan.hadoop.ReaderSettings;
 import splitscan.hadoop.SplitRecords;
 
 /** The older API's TextInputFormat, read by Splitscan: for Hive, Streaming and Spark's hadoopFile. */
@@ -24,8 +25,14 @@ public class SplitscanTextInputFormat extends TextInputFormat {
   }
 
   @Override
+  public InputSplit[] getSplits(JobConf job, int count) throws IOException {
+    ReaderSettings.check(job);
+    return super.getSplits(job, count);
+  }
+
+  @Override
   protected boolean isSplitable(FileSystem fileSystem, Path file) {
-    return SplitRecords.isSplittable(conf == null ? fileSystem.getConf() : conf, file);
+    return new ReaderSettings(conf == null ? fileSystem.getConf() : conf).isSplittable(file);
   }
 
   @Override

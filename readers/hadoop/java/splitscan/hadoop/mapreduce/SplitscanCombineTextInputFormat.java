@@ -2,6 +2,7 @@
 package splitscan.hadoop.mapreduce;
 
 import java.io.IOException;
+import java.util.List;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.Text;
@@ -13,7 +14,7 @@ import org.apache.hadoop.mapreduce.lib.input.CombineFileRecordReader;
 import org.apache.hadoop.mapreduce.lib.input.CombineFileRecordReaderWrapper;
 import org.apache.hadoop.mapreduce.lib.input.CombineFileSplit;
 import org.apache.hadoop.mapreduce.lib.input.CombineTextInputFormat;
-import splitscan.hadoop.SplitRecords;
+import splitscan.hadoop.ReaderSettings;
 
 /** CombineTextInputFormat, read by Splitscan. */
 public class SplitscanCombineTextInputFormat extends CombineTextInputFormat {
@@ -24,8 +25,14 @@ public class SplitscanCombineTextInputFormat extends CombineTextInputFormat {
   }
 
   @Override
+  public List<InputSplit> getSplits(JobContext context) throws IOException {
+    ReaderSettings.check(context.getConfiguration());
+    return super.getSplits(context);
+  }
+
+  @Override
   protected boolean isSplitable(JobContext context, Path file) {
-    return SplitRecords.isSplittable(context.getConfiguration(), file);
+    return new ReaderSettings(context.getConfiguration()).isSplittable(file);
   }
 
   /** Hadoop makes one for each range, by reflection. */

@@ -2,6 +2,7 @@
 package splitscan.hadoop.mapreduce;
 
 import java.io.IOException;
+import java.util.List;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.Text;
@@ -11,9 +12,10 @@ import org.apache.hadoop.mapreduce.RecordReader;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.lib.input.FileSplit;
 import org.apache.hadoop.mapreduce.lib.input.TextInputFormat;
+import splitscan.hadoop.ReaderSettings;
 import splitscan.hadoop.SplitRecords;
 
-/** TextInputFormat, read by Splitscan. The property {@code splitscan.backend} chooses the backend. */
+/** TextInputFormat, read by Splitscan. The properties {@code splitscan.*} say how. */
 public class SplitscanTextInputFormat extends TextInputFormat {
   @Override
   public RecordReader<LongWritable, Text> createRecordReader(InputSplit split, TaskAttemptContext context) {
@@ -21,8 +23,14 @@ public class SplitscanTextInputFormat extends TextInputFormat {
   }
 
   @Override
+  public List<InputSplit> getSplits(JobContext context) throws IOException {
+    ReaderSettings.check(context.getConfiguration());
+    return super.getSplits(context);
+  }
+
+  @Override
   protected boolean isSplitable(JobContext context, Path file) {
-    return SplitRecords.isSplittable(context.getConfiguration(), file);
+    return new ReaderSettings(context.getConfiguration()).isSplittable(file);
   }
 
   private static final class Reader extends RecordReader<LongWritable, Text> {
