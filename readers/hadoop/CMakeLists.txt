@@ -1,4 +1,4 @@
-# splitscan-hadoop.jar: the InputFormats, their native half, and the libraries that it needs.
+# splitscan-hadoop.jar: the InputFormats, the Spark data source, their native half, and the libraries that it needs.
 find_package(Java 9 REQUIRED COMPONENTS Development)
 find_package(JNI REQUIRED OPTIONAL_COMPONENTS JVM)
 include(UseJava)
@@ -31,13 +31,20 @@ set(CMAKE_JAVA_COMPILE_FLAGS --release 8 -proc:none -Xlint:all,-options,-path,-c
 if(SPLITSCAN_WERROR)
   list(APPEND CMAKE_JAVA_COMPILE_FLAGS -Werror)
 endif()
-set(package java/splitscan/hadoop)
-add_jar(splitscan_classes
-  SOURCES ${package}/NativeLibrary.java ${package}/NativeReader.java ${package}/ReaderSettings.java
-    ${package}/NativeBatch.java ${package}/SplitBatches.java ${package}/SplitRecords.java ${package}/ValueCopier.java
-    ${package}/mapred/SplitscanTextInputFormat.java ${package}/mapreduce/SplitscanTextInputFormat.java
-    ${package}/mapreduce/SplitscanCombineTextInputFormat.java
-    ${PROJECT_SOURCE_DIR}/bench/adapters/HadoopAdapter.java
+set(sources NativeBatch NativeLibrary NativeReader ReaderSettings SplitBatches SplitRecords ValueCopier
+  mapred/SplitscanTextInputFormat mapreduce/SplitscanTextInputFormat mapreduce/SplitscanCombineTextInputFormat)
+list(TRANSFORM sources REPLACE ".+" "java/splitscan/hadoop/\\0.java")
+set(services)
+if(SPLITSCAN_HADOOP_JARS MATCHES "/spark-sql_2[.]13-4[.]" AND Java_VERSION_MAJOR GREATER_EQUAL 17)
+  foreach(name FileColumns PartitionBatches SourceOptions SplitscanScan SplitscanSource SplitscanTable ValueVector)
+    list(APPEND sources java/splitscan/spark/${name}.java)
+  endforeach()
+  set(services META-INF/services/org.apache.spark.sql.sources.DataSourceRegister)
+  file(CONFIGURE OUTPUT ${services} CONTENT "splitscan.spark.SplitscanSource\n")
+else()
+  message(STATUS "Splitscan: LEFT OUT: the Spark data source, for want of Spark 4 (SPARK_HOME) and Java 17")
+endif()
+add_jar(splitscan_classes SOURCES ${sources} ${PROJECT_SOURCE_DIR}/bench/adapters/HadoopAdapter.java
   INCLUDE_JARS ${hadoop_jars})
 
 # add_jar() takes only resources that exist when CMake runs, so the libraries go in afterwards.
@@ -45,7 +52,7 @@ set(jar ${PROJECT_BINARY_DIR}/splitscan-hadoop.jar)
 get_target_property(classes splitscan_classes JAR_FILE)
 add_custom_command(OUTPUT ${jar}
   COMMAND ${CMAKE_COMMAND} -E copy ${classes} ${jar}
-  COMMAND ${Java_JAR_EXECUTABLE} uf ${jar} ${natives} ${native}/libraries.txt
+  COMMAND ${Java_JAR_EXECUTABLE} uf ${jar} ${natives} ${native}/libraries.txt ${services}
   DEPENDS splitscan_classes ${classes} ${natives})
 add_custom_target(splitscan_hadoop ALL DEPENDS ${jar})
 add_dependencies(splitscan_hadoop splitscan_jni)

@@ -2,6 +2,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.net.URI;
 import java.util.Random;
+import org.apache.hadoop.fs.BlockLocation;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSInputStream;
 import org.apache.hadoop.fs.FileStatus;
@@ -29,6 +30,12 @@ public final class TestFileSystem extends RawLocalFileSystem {
     return path.getName().equals("open")
         ? new FileStatus(status.getLen() / 2, false, 1, status.getBlockSize(), 0, status.getPath())
         : status;
+  }
+
+  @Override
+  public BlockLocation[] getFileBlockLocations(FileStatus file, long start, long length) {
+    String[] hosts = {"holder"};
+    return new BlockLocation[] {new BlockLocation(hosts, hosts, 0, file.getLen())};
   }
 
   @Override
