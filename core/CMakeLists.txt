@@ -8,7 +8,7 @@ add_library(splitscan_core OBJECT
   records/csv.c records/csv_lookback.c records/csv_machine.c records/events.c records/fixed_length.c records/format.c records/leading.c
   records/lines.c records/lookback.c records/terminated.c
   read/changes.c read/file_cuts.c read/head.c read/input.c read/mapping_cost.c read/memory_source.c read/pipeline.c read/range_start.c read/read_source.c read/reader.c read/refused_formats.c 
-  read/planned_input.c read/shared_file.c read/shared_text.c read/sniff.c read/stages.c
+  read/planned_input.c read/shared_file.c read/shared_text.c read/sniff.c read/stages.c read/window_supply.c
   job/job.c job/schedule.c job/tasks.c)
 target_include_directories(splitscan_core PUBLIC . include)
 target_link_libraries(splitscan_core PUBLIC splitscan_settings)

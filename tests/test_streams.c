@@ -118,6 +118,43 @@ TEST(a_job_on_an_idle_pipe_can_be_cancelled) {
     close(ends[1]);
 }
 
+typedef struct {
+    text member;
+    int writer;
+    atomic_int records;
+} live_job;
+
+static bool answer_slowly(splitscan_worker *worker, const splitscan_batch *batch) {
+    live_job *job = worker->context;
+    usleep(1000);
+    job->records += (int)batch->count;
+    if (job->records == 50)
+        return close(job->writer) == 0;
+    return write(job->writer, job->member.data, job->member.length) == (ssize_t)job->member.length;
+}
+
+/* Each member is written only once the one before has been delivered. */
+TEST(a_decoder_that_waits_for_its_pipe_holds_back_no_record) {
+    shell("seq -s , 1000 | gzip >member");
+    for (unsigned threads = 2; threads <= 4; threads++) {
+        int ends[2];
+        assert_int_equal(pipe2(ends, O_CLOEXEC), 0);
+        live_job context = {read_file("member"), ends[1], 0};
+        assert_int_equal(write(ends[1], context.member.data, context.member.length), context.member.length);
+        char path[32];
+        snprintf(path, sizeof path, "/dev/fd/%d", ends[0]);
+        splitscan_options options = splitscan_default_options();
+        options.threads = threads;
+        splitscan_plan *plan = splitscan_plan_paths((const char *[]){path}, 1, &options, &error);
+        splitscan_run(plan, &(splitscan_job){&context, .on_batch = answer_slowly}, &options, NULL, &error);
+        assert_ok(&error);
+        assert_int_equal(context.records, 50);
+        splitscan_plan_free(plan);
+        free(context.member.data);
+        close(ends[0]);
+    }
+}
+
 TEST(what_comes_before_a_failure_is_the_same_on_any_threads) {
     shell(
         "mkdir cut; seq 900000 | gzip -1 >cut/1.gz; head -c 1000000 cut/1.gz >cut/2.gz; cp cut/1.gz cut/3.gz");
@@ -134,5 +171,6 @@ TEST(what_comes_before_a_failure_is_the_same_on_any_threads) {
 }
 
 RUN_TESTS(CASE(pieces_keep_the_law_and_true_keys), CASE(one_member_or_pipe_keeps_all_threads_busy),
+          CASE(a_decoder_that_waits_for_its_pipe_holds_back_no_record),
           CASE(a_job_on_an_idle_pipe_can_be_cancelled),
           CASE(what_comes_before_a_failure_is_the_same_on_any_threads))

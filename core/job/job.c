@@ -137,9 +137,9 @@ static void open_stream_of(job_worker *worker, splitscan_error *error) {
     reader_start_part(stream->reader, worker->run->schedule.tasks.plan, stream->part, error);
     if (!reader_share(stream->reader, &stream->text)) {
         finish_reading(worker, error);
-        stream->text.has_ended = true;
+        stream->text.has_ended = stream->text.supply.is_complete = true;
     }
-    stream->text.is_held = false;
+    stream->text.is_held = stream->text.supply.is_decoding = false;
 }
 
 static void act(job_worker *worker) {
@@ -149,8 +149,7 @@ static void act(job_worker *worker) {
     if (action->kind == ACTION_OPEN_STREAM) {
         open_stream_of(worker, &error);
     } else if (action->kind == ACTION_DECODE_AHEAD) {
-        shared_text_decode_ahead(&action->stream->text);
-        action->stream->text.is_held = false;
+        supply_decode(&action->stream->text.supply, thread_of(worker));
     } else if (action->kind == ACTION_READ_PIECE) {
         reader_start_piece(worker->reader, action->stream->reader, &action->stream->text, &error);
         finish_reading(worker, &error);

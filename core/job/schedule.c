@@ -1,6 +1,9 @@
 /* Choosing actions, under the job's lock. */
 #include "schedule.h"
 
+/* Enough that the other workers do not run out while the one that decodes works on a piece. */
+#define READY_PER_WORKER (3 * USUAL_BLOCK_SIZE)
+
 static bool comes_before(const worker_action *a, const worker_action *b) {
     return a->task < b->task || (a->task == b->task && a->piece < b->piece);
 }
@@ -23,8 +26,8 @@ void schedule_stop(worker_action *action, const splitscan_error *error) {
     queue_wake(schedule->queue);
 }
 
-static bool is_free(const open_stream *stream) {
-    return stream->task != NO_TASK && !stream->text.is_held;
+static bool is_over(const open_stream *stream) {
+    return stream->text.has_ended || reader_thread(stream->reader)->must_stop;
 }
 
 /* Returns whether there were any. */
@@ -32,7 +35,8 @@ static bool close_ended_streams(job_schedule *schedule) {
     bool closed_any = false;
     for (open_stream *stream = schedule->streams; stream < schedule->streams + schedule->worker_count;
          stream++) {
-        if (!is_free(stream) || (!stream->text.has_ended && !reader_thread(stream->reader)->must_stop))
+        if (stream->task == NO_TASK || stream->text.is_held || stream->text.supply.is_decoding ||
+            !is_over(stream))
             continue;
         shared_text_stop(&stream->text);
         reader_stop(stream->reader);
@@ -65,31 +69,63 @@ static size_t earliest_task(const job_schedule *schedule) {
 }
 
 static void hold(worker_action *action, action_kind kind, open_stream *stream) {
-    stream->text.is_held = true;
+    if (kind != ACTION_DECODE_AHEAD)
+        stream->text.is_held = true;
     action->kind = kind;
     action->stream = stream;
+    stream->workers++;
     action->task = kind == ACTION_DECODE_AHEAD ? NO_TASK : stream->task;
     action->piece = stream->pieces++;
 }
 
+static bool has_decoder(const worker_action *action, const open_stream *stream) {
+    return stream->text.supply.decoder == reader_thread(action->reader);
+}
+
+static bool should_decode_for_others(const worker_action *action, const open_stream *stream) {
+    const work_queue *queue = action->schedule->queue;
+    return has_decoder(action, stream) && !shared_text_is_quick(&stream->text) &&
+           (stream->workers || queue->idle) &&
+           stream->text.supply.ready < (queue->members - 1) * READY_PER_WORKER;
+}
+
 /* In an ordered job, a piece of a later stream would only keep its worker waiting. So its text is decoded
  * ahead. */
-static bool take_stream(job_schedule *schedule, worker_action *action) {
-    open_stream *earliest = earliest_stream(schedule);
-    open_stream *chosen = is_free(earliest) ? earliest : NULL;
-    for (open_stream *stream = schedule->streams;
-         chosen != earliest && stream < schedule->streams + schedule->worker_count; stream++) {
-        if (!is_free(stream) || stream->text.has_ended || (chosen && chosen->task < stream->task))
+static action_kind action_on(const worker_action *action, const open_stream *stream, bool is_earliest) {
+    const window_supply *supply = &stream->text.supply;
+    bool may_deliver = is_earliest || !action->schedule->is_ordered;
+    /* A piece ends its text before it lets go, so the order of these two matters. */
+    bool is_held = stream->text.is_held;
+    if (is_over(stream))
+        return ACTION_NONE;
+    bool is_decoding = supply->is_decoding;
+    if ((!may_deliver || should_decode_for_others(action, stream)) && !is_decoding && !supply->is_complete &&
+        has_room_to_spare(reader_thread(stream->reader), USUAL_BLOCK_SIZE))
+        return ACTION_DECODE_AHEAD;
+    return may_deliver && !is_held && (!is_decoding || supply_is_ready(supply)) ? ACTION_READ_PIECE
+                                                                                : ACTION_NONE;
+}
+
+/* The earliest stream that has work. Unless the worker `may_help`, it leaves other workers' streams alone. */
+static bool take_stream(job_schedule *schedule, worker_action *action, bool may_help) {
+    const open_stream *earliest = earliest_stream(schedule);
+    open_stream *chosen = NULL;
+    action_kind kind = ACTION_NONE;
+    for (open_stream *stream = schedule->streams; stream < schedule->streams + schedule->worker_count;
+         stream++) {
+        if (stream->task >= (chosen ? chosen->task : NO_TASK) ||
+            (!may_help && stream->workers && !has_decoder(action, stream)))
             continue;
-        if (!schedule->is_ordered ||
-            (!stream->text.is_decoded && has_room_to_spare(reader_thread(stream->reader), USUAL_BLOCK_SIZE)))
+        action_kind possible = action_on(action, stream, stream == earliest);
+        if (possible != ACTION_NONE) {
             chosen = stream;
+            kind = possible;
+        }
     }
-    /* It may have ended since close_ended_streams() looked. Its last holder will close it. */
-    if (!chosen || chosen->text.has_ended)
+    /* A piece may have begun to decode since. Its worker will come back to the stream. */
+    if (!chosen || (kind == ACTION_DECODE_AHEAD && !supply_try_decoding(&chosen->text.supply)))
         return false;
-    hold(action, chosen == earliest || !schedule->is_ordered ? ACTION_READ_PIECE : ACTION_DECODE_AHEAD,
-         chosen);
+    hold(action, kind, chosen);
     return true;
 }
 
@@ -129,6 +165,7 @@ static bool take_task(job_schedule *schedule, worker_action *action) {
     stream->pieces = 0;
     stream->part = action->part;
     reader_thread(stream->reader)->is_earliest = false;
+    stream->text.supply.is_decoding = true;
     hold(action, ACTION_OPEN_STREAM, stream);
     return true;
 }
@@ -153,11 +190,15 @@ static bool choose_action(void *context) {
     worker_action *action = context;
     job_schedule *schedule = action->schedule;
     pthread_mutex_lock(&schedule->lock);
+    if (action->stream)
+        action->stream->workers--;
+    action->stream = NULL;
     action->kind = ACTION_NONE;
     action->task = NO_TASK;
     reader_thread(action->reader)->is_earliest = false;
     bool concerns_others = close_ended_streams(schedule);
-    if (!take_stream(schedule, action) && !take_task(schedule, action) && earliest_task(schedule) == NO_TASK)
+    if (!take_stream(schedule, action, false) && !take_task(schedule, action) &&
+        !take_stream(schedule, action, true) && earliest_task(schedule) == NO_TASK)
         action->kind = ACTION_END;
     concerns_others |= give_turns(schedule, action) || action->kind == ACTION_END;
     pthread_mutex_unlock(&schedule->lock);
@@ -167,7 +208,13 @@ static bool choose_action(void *context) {
 }
 
 bool schedule_next(worker_action *action) {
-    if (!choose_action(action))
+    const open_stream *supplied = action->kind == ACTION_DECODE_AHEAD ? action->stream : NULL;
+    bool is_awaited = supplied && supplied->text.is_held;
+    bool has_action = choose_action(action);
+    /* Not before, or the one who is woken might find the decoder free and take it over. */
+    if (supplied)
+        (is_awaited ? queue_wake : queue_wake_one)(action->schedule->queue);
+    if (!has_action)
         queue_work_until(&reader_thread(action->reader)->member, choose_action, action);
     return action->kind != ACTION_END;
 }

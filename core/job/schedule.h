@@ -1,8 +1,11 @@
 /* What each worker of a job does next, whose turn it is, and who must stop.
  *
  * Most tasks are read by one worker. A stream is a task that is one compressed file or pipe: one worker opens
- * it, and then any may take its next piece. A worker always prefers the earliest stream, so that never lacks
- * one. */
+ * it, and then any may take its next piece.
+ *
+ * A decoder that moves to another core leaves its window behind in the cache, and can take twice as long. So
+ * a worker helps with another's stream only when it has no other work, and that other then decodes for both.
+ * A stream that has no worker comes before all later work, so the earliest never lacks one. */
 #pragma once
 
 #include "tasks.h"
@@ -12,6 +15,7 @@
 typedef struct {
     size_t task; /* its number, or NO_TASK while this is unused */
     size_t pieces;
+    size_t workers; /* whose action is on it */
     plan_part part;
     splitscan_reader *reader; /* NULL until first used */
     shared_text text;
@@ -34,7 +38,7 @@ typedef struct {
     splitscan_reader *reader;
     action_kind kind;
     plan_part part;      /* to read */
-    open_stream *stream; /* which the worker now holds */
+    open_stream *stream; /* that it works on, or NULL */
     /* Where its records come in the order of the plan. NO_TASK if it delivers none. */
     size_t task;
     size_t piece;

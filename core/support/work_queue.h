@@ -24,10 +24,10 @@ typedef struct {
     pthread_mutex_t lock;
     pthread_cond_t changed;
     TAILQ_HEAD(, work_item) posted;
-    unsigned members;
-    unsigned idle;  /* members in queue_work_until() */
-    uint64_t waits; /* how often one has become idle */
-    uint64_t wakes; /* how often threads were woken */
+    atomic_uint members;
+    atomic_uint idle; /* members in queue_work_until() */
+    uint64_t waits;   /* how often one has become idle */
+    uint64_t wakes;   /* how often threads were woken */
 } work_queue;
 
 /* One thread's place at a queue. */
