@@ -341,6 +341,9 @@ static void time_codecs(tuner *tuning) {
     for (size_t i = 0; i < codecs->count && !tuning->choice->problem; i++)
         if (input_totals(tuning->sample.input, codecs->items[i]).files)
             time_codec(tuning, codecs->items[i], seconds);
+    /* Those samples may have reached damage in every file that the choice was made on. */
+    if (!sample_totals(&tuning->sample, NULL).files)
+        draw(tuning, tuning->sample.share);
 }
 
 static void choose(tuner *tuning) {

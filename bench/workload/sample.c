@@ -70,6 +70,9 @@ static void end_with_a_record(input_files *input, sampled_file *piece) {
     if (!is_plain(file) || piece->length == file->length ||
         !(input->options.csv || input->options.record_length))
         return;
+    uint64_t partial = input->options.record_length ? file->length % input->options.record_length : 0;
+    if (partial)
+        piece->length = file->length - partial; /* so that the error shows, however small the sample is */
     splitscan_error error;
     const splitscan_batch *rest = NULL;
     if (splitscan_start_file(input->plainest, file->path, piece->length, SPLITSCAN_TO_END, &error) ==

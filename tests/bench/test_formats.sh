@@ -86,6 +86,13 @@ test_pick_ends_its_samples_with_a_record() {
     done
 }
 
+test_pick_gives_no_advice_for_a_wrong_record_length() {
+    truncate -s 1G rows
+    ends_with 1 splitscan-bench pick --budget 0.5 --record-length 1000 rows
+    contains "$(cat err)" 'left out rows: the last record'
+    contains "$(cat err)" 'no text that can be read'
+}
+
 test_pick_advises_a_command_with_the_options() {
     mkdir -p "it's/deep"
     export_file | tee "it's/a.csv" >"it's/deep/b.csv"
