@@ -157,6 +157,9 @@ static void solve_workloads(const workload_list *workloads, const run_request *r
             take_answer(work, &answers);
         else
             workload_solve(work);
+        if (work->expected.records == 0 && leading_records(&work->options))
+            die(STATUS_FAILURE, "%s: --skip and --header leave no record, so there is nothing to measure",
+                work->name);
         if (work->bytes == 0)
             die(STATUS_FAILURE, "%s: the input is empty, so there is nothing to measure", work->name);
     }

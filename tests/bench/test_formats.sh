@@ -55,7 +55,8 @@ test_a_damaged_file_is_named_before_anything_is_timed() {
     printf 'a,b\n1,"open\n' >open.csv
     refuses 1 'open.csv' run_on --csv open.csv
     refuses 1 'open.csv' run_on --record-length 5 open.csv
-    refuses 2 '' run_on --record-start '(' open.csv
+    refuses 1 'open.csv: --skip and --header leave no record' run_on --skip 2 open.csv
+    refuses 2 'record start' run_on --record-start '(' open.csv
 }
 
 test_your_programs_are_timed_only_where_they_find_the_records() {
