@@ -222,7 +222,7 @@ const dataset datasets[] = {
      .add_record = many_words_record},
     {"csv-quoted", "--csv: reviews, with a line end in a tenth of the rows, about 155 B", DATASET_EXTRA,
      .add_record = quoted_row, .add_last_record = last_row, .csv = true},
-    {"csv-excel", "--csv: the same with CR LF after rows, and LF inside fields", DATASET_EXTRA,
+    {"csv-excel", "--csv: as csv-quoted, with CR LF after rows, and LF inside fields", DATASET_EXTRA,
      .add_record = excel_row, .add_last_record = last_excel_row, .csv = true},
     {"csv-stray", "--csv: as csv-quoted, with a quote inside an unquoted field in a row in 50", DATASET_EXTRA,
      .add_record = stray_quote_row, .add_last_record = last_row, .csv = true},

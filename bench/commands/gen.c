@@ -36,7 +36,7 @@ int gen_command(int argc, char **argv) {
     struct argp_option options[64] = {
         {"output", 'o', "FILE", .doc = "Where to write it; - for standard output"},
         {"size", OPTION_SIZE, "SIZE",
-         .doc = "Exactly this many bytes, or whole records of fixed (default: 64M)"},
+         .doc = "Exactly this many bytes, but fixed has whole records (default: 64M)"},
         {"seed", OPTION_SEED, "N", .doc = "Default: 1"},
         {.doc = "Datasets:", .group = 1},
     };
