@@ -115,7 +115,7 @@ static bool guess_ahead(stream_decoder *decoder, splitscan_error *error) {
     /* The bytes of the queued parts stay in view, in case the decoder must go through them itself. */
     int64_t furthest = decoder->position + (int64_t)(guesses->chain->thread->budget->limit / 4);
     size_t wanted = parts_wanted(guesses->chain);
-    for (bool is_queued = true; is_queued && guesses->chain->count < wanted;) {
+    for (bool is_queued = true; is_queued && !parts_are_enough(guesses->chain, wanted);) {
         int64_t start = MAX(parts_end(guesses->chain), decoder->position);
         if (start < guesses->resume_at || start > furthest)
             break;

@@ -2,6 +2,7 @@
 #include "part_chain.h"
 
 #define GROWTH 4
+#define LARGE_PART (4 * MIB)
 
 static decoded_part *queued(part_chain *chain, size_t index) {
     return &chain->queue[(chain->first + index) % MAX_QUEUED_PARTS];
@@ -10,6 +11,10 @@ static decoded_part *queued(part_chain *chain, size_t index) {
 size_t parts_wanted(part_chain *chain) {
     size_t share = queue_share(&chain->thread->member);
     return MIN(share, MAX_QUEUED_PARTS);
+}
+
+bool parts_are_enough(const part_chain *chain, size_t wanted) {
+    return chain->count + chain->large_count >= wanted;
 }
 
 int64_t parts_start(const part_chain *chain) {
@@ -64,6 +69,8 @@ void parts_post(part_chain *chain, const decoded_part *part) {
     decoded_part *slot = queued(chain, chain->count++);
     *slot = *part;
     slot->work.run = run;
+    slot->is_large = part->output->memory.capacity >= LARGE_PART;
+    chain->large_count += slot->is_large;
     queue_post(&chain->thread->member, &slot->work);
 }
 
@@ -71,6 +78,7 @@ static decoded_part *remove_first(part_chain *chain) {
     decoded_part *part = queued(chain, 0);
     chain->first++;
     chain->count--;
+    chain->large_count -= part->is_large;
     return part;
 }
 

@@ -35,6 +35,7 @@ struct decoded_part {
     text_block *input; /* holds those bytes, unless they stay in place */
     text_block *output;
     part_outcome outcome;
+    bool is_large;
 };
 
 typedef struct {
@@ -42,10 +43,13 @@ typedef struct {
     decoded_part queue[MAX_QUEUED_PARTS];
     size_t first;
     size_t count;
+    size_t large_count;
 } part_chain;
 
 /* How many parts should be queued for the idle threads. */
 size_t parts_wanted(part_chain *chain);
+/* A large part counts twice. It keeps a thread busy for long, and fresh memory for it is slow to come by. */
+bool parts_are_enough(const part_chain *chain, size_t wanted);
 /* Where the queued parts start and end; -1 if there are none. */
 int64_t parts_start(const part_chain *chain);
 int64_t parts_end(const part_chain *chain);
