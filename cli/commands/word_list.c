@@ -10,6 +10,12 @@
 /* Up to this many words, insertion is faster than another pass by byte. Tuned on a Zen 3. */
 #define FEW_WORDS 24
 #define RANKS 257
+#define PREFETCH_DISTANCE 16
+
+typedef struct {
+    word_entry *entries;
+    size_t count;
+} word_list;
 
 static inline int compare_numbers(uint64_t a, uint64_t b) {
     return (a > b) - (a < b);
@@ -74,6 +80,7 @@ static word_list sort_table(const word_table *table) {
     }
     if (list.count)
         sort_words(list.entries, list.entries + list.count, list.count, 0);
+    list.entries = checked(reallocarray(list.entries, list.count + 1, sizeof(word_entry)));
     return list;
 }
 
@@ -82,31 +89,39 @@ static void free_word(const word_entry *word) {
         free(word->copy);
 }
 
-/* Fills the longer list from its end, so that no third one is needed. Then closes the gap that words in both
- * have left. */
-static word_list merge_lists(word_list list, word_list other) {
-    if (list.count < other.count)
-        return merge_lists(other, list);
-    size_t end = list.count + other.count;
-    size_t filled = end;
-    if (other.count)
-        list.entries = checked(reallocarray(list.entries, end, sizeof *list.entries));
-    while (other.count) {
-        word_entry *word = &other.entries[other.count - 1];
-        int order = list.count ? compare_words(&list.entries[list.count - 1], word) : -1;
-        if (order == 0) {
-            list.entries[list.count - 1].count += word->count;
-            free_word(word);
-        }
-        list.entries[--filled] = order >= 0 ? list.entries[list.count - 1] : *word;
-        list.count -= order >= 0;
-        other.count -= order <= 0;
+/* Two lists, and how many words of each have been taken. */
+typedef struct {
+    word_list lists[2];
+    size_t taken[2];
+} list_merge;
+
+static inline word_entry take_from(list_merge *merge, size_t side) {
+    const word_list *list = &merge->lists[side];
+    size_t ahead = merge->taken[side] + PREFETCH_DISTANCE;
+    if (ahead < list->count)
+        __builtin_prefetch(word_bytes(&list->entries[ahead]));
+    return list->entries[merge->taken[side]++];
+}
+
+/* False after the last word, when it frees the lists. */
+static inline bool merge_next(list_merge *merge, word_entry *word) {
+    const word_list *lists = merge->lists;
+    const size_t *taken = merge->taken;
+    int order = (taken[0] == lists[0].count) - (taken[1] == lists[1].count);
+    if (order == 0 && taken[0] == lists[0].count) {
+        free(lists[0].entries);
+        free(lists[1].entries);
+        return false;
     }
-    if (filled > list.count)
-        memmove(list.entries + list.count, list.entries + filled, (end - filled) * sizeof *list.entries);
-    list.count += end - filled;
-    free(other.entries);
-    return list;
+    if (order == 0)
+        order = compare_words(&lists[0].entries[taken[0]], &lists[1].entries[taken[1]]);
+    *word = take_from(merge, order > 0);
+    if (order == 0) {
+        word_entry same = take_from(merge, 1);
+        word->count += same.count;
+        free_word(&same);
+    }
+    return true;
 }
 
 typedef struct {
@@ -115,28 +130,38 @@ typedef struct {
     word_list sum;
 } table_share;
 
+static list_merge sum_halves(word_table *tables, size_t count);
+
 static void *sum_share(void *argument) {
     table_share *share = argument;
-    share->sum = word_list_from_tables(share->tables, share->count);
+    if (share->count <= 1) {
+        share->sum = share->count ? sort_table(share->tables) : (word_list){0};
+        return NULL;
+    }
+    list_merge merge = sum_halves(share->tables, share->count);
+    size_t most = merge.lists[0].count + merge.lists[1].count;
+    share->sum.entries = checked(reallocarray(NULL, most + 1, sizeof(word_entry)));
+    while (merge_next(&merge, &share->sum.entries[share->sum.count]))
+        share->sum.count++;
     return NULL;
 }
 
-word_list word_list_from_tables(word_table *tables, size_t count) {
-    if (count <= 1)
-        return count ? sort_table(tables) : (word_list){0};
-    table_share share = {.tables = tables, .count = count / 2};
+static list_merge sum_halves(word_table *tables, size_t count) {
+    table_share first = {.tables = tables, .count = count / 2};
+    table_share second = {.tables = tables + first.count, .count = count - first.count};
     pthread_t thread;
-    bool has_thread = pthread_create(&thread, NULL, sum_share, &share) == 0;
-    word_list rest = word_list_from_tables(tables + share.count, count - share.count);
+    bool has_thread = first.count && pthread_create(&thread, NULL, sum_share, &first) == 0;
+    sum_share(&second);
     if (has_thread)
         pthread_join(thread, NULL);
     else
-        sum_share(&share);
-    return merge_lists(share.sum, rest);
+        sum_share(&first);
+    return (list_merge){.lists = {first.sum, second.sum}};
 }
 
-void word_list_free(word_list *list) {
-    for (size_t i = 0; i < list->count; i++)
-        free_word(&list->entries[i]);
-    free(list->entries);
+/* The last merge has only one thread, so it makes no list, and whoever reads the output works meanwhile. */
+void word_tables_sum(word_table *tables, size_t count, void (*take)(const word_entry *word)) {
+    list_merge merge = sum_halves(tables, count);
+    for (word_entry word; merge_next(&merge, &word); free_word(&word))
+        take(&word);
 }

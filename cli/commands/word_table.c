@@ -16,7 +16,6 @@
 /* Words wait in groups of at least this many while their entries are fetched from memory. Tuned on a Zen 3.
  */
 #define GROUP 64
-#define HUGE_PAGE ((size_t)2 << 20)
 
 /* Random, so that no text can be made whose words collide. */
 static uint8_t secret[XXH3_SECRET_DEFAULT_SIZE];

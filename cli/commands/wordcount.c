@@ -6,8 +6,10 @@
 #include "word_list.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef struct {
     word_table *tables;
@@ -70,10 +72,11 @@ int wordcount_command(int argc, char **argv) {
     splitscan_job job = {
         .context = &words, .state_size = sizeof(word_table), .on_batch = map, .on_worker_end = keep_table};
     run_job(request, plan, job, false);
-    word_list total = word_list_from_tables(words.tables, words.table_count);
-    for (size_t i = 0; i < total.count; i++)
-        print_count(&total.entries[i]);
-    word_list_free(&total);
+    static char output[128 * KIB];
+    setvbuf(stdout, output, _IOFBF, sizeof output);
+    /* If the output is a pipe, a larger one means fewer switches between the two processes. */
+    fcntl(STDOUT_FILENO, F_SETPIPE_SZ, (int)MIB);
+    word_tables_sum(words.tables, words.table_count, print_count);
     free(words.tables);
     splitscan_plan_free(plan);
     return job_status();

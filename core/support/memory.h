@@ -10,7 +10,6 @@ void *allocate(size_t count, size_t size, splitscan_error *error);
 #define PAGE_ALIGNMENT (4 * KIB)
 void *allocate_pages(size_t size, splitscan_error *error);
 void free_pages(void *memory);
-#define HUGE_PAGE (2 * MIB)
 /* The same, backed by huge pages where the kernel has them. */
 void *allocate_huge_pages(size_t size, splitscan_error *error);
 void free_huge_pages(void *memory, size_t size);
