@@ -165,6 +165,9 @@ static bool take_task(job_schedule *schedule, worker_action *action) {
     stream->pieces = 0;
     stream->part = action->part;
     reader_thread(stream->reader)->is_earliest = false;
+    if (schedule->tasks.next_range == schedule->tasks.end_range &&
+        schedule->tasks_started < schedule->worker_count)
+        queue_expect_idle(schedule->queue);
     stream->text.supply.is_decoding = true;
     hold(action, ACTION_OPEN_STREAM, stream);
     return true;

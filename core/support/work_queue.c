@@ -76,14 +76,23 @@ void queue_wake_one(work_queue *queue) {
     wake_by(queue, pthread_cond_signal);
 }
 
+void queue_expect_idle(work_queue *queue) {
+    pthread_mutex_lock(&queue->lock);
+    queue->waits++;
+    pthread_mutex_unlock(&queue->lock);
+}
+
 size_t queue_share(queue_member *member) {
     work_queue *queue = member->queue;
     if (!queue)
         return 0;
     pthread_mutex_lock(&queue->lock);
-    unsigned idle = MAX(queue->idle, (unsigned)(queue->waits != member->waits_seen));
+    if (queue->idle || queue->waits != member->waits_seen)
+        member->asks_left = ITEMS_PER_MEMBER * queue->members;
     member->waits_seen = queue->waits;
-    size_t share = idle ? ITEMS_PER_MEMBER * queue->members / MAX(queue->members - idle, 1) : 0;
+    unsigned busy = queue->members - MAX(queue->idle, 1);
+    size_t share = member->asks_left ? ITEMS_PER_MEMBER * queue->members / MAX(busy, 1) : 0;
+    member->asks_left -= member->asks_left > 0;
     pthread_mutex_unlock(&queue->lock);
     return share;
 }

@@ -35,6 +35,7 @@ typedef struct {
     work_queue *queue; /* NULL for a reader on its own, whose items run when it awaits them */
     buffer scratch;    /* from allocate_huge_pages() */
     uint64_t waits_seen;
+    unsigned asks_left;     /* before it takes the others for busy */
     atomic_bool is_waiting; /* in queue_work_until() */
 } queue_member;
 
@@ -50,8 +51,10 @@ void queue_wake(work_queue *queue);
 /* For a change that one thread is enough to act on. */
 void queue_wake_one(work_queue *queue);
 
-/* How many items this member should keep posted for the others. 0 if none has been idle since it last asked.
- */
+/* Says that a thread which is still starting will find no work of its own. */
+void queue_expect_idle(work_queue *queue);
+/* How many items this member should keep posted for the others. 0 if none has been idle for some asks: a
+ * helper that is busy with the results is soon back. */
 size_t queue_share(queue_member *member);
 void queue_post(queue_member *member, work_item *item);
 void queue_await(queue_member *member, work_item *item);
