@@ -1,6 +1,8 @@
 /* The queue of guessed parts. */
 #include "part_chain.h"
 
+#include <string.h>
+
 #define GROWTH 4
 #define LARGE_PART (4 * MIB)
 
@@ -52,6 +54,10 @@ bool part_prepare(part_chain *chain, decoded_part *part, size_t input_size, size
 /* Few formats say how long a part's text is, so it starts again with more room if need be. */
 static void run(work_item *work, buffer *scratch) {
     decoded_part *part = (decoded_part *)work;
+    /* One sweep brings the block into this core's cache. A decoder's small stores would each wait for the
+     * core that read its old text. Where the two share no cache, zstd then takes 60% longer. */
+    if (part->is_large)
+        memset(part->output->memory.data, 0, MIN(part->likely_length, part->output->memory.capacity));
     for (;;) {
         part->outcome = part->decode(part, scratch);
         size_t size = part->output->memory.capacity;
@@ -70,6 +76,7 @@ void parts_post(part_chain *chain, const decoded_part *part) {
     *slot = *part;
     slot->work.run = run;
     slot->is_large = part->output->memory.capacity >= LARGE_PART;
+    slot->likely_length = chain->latest_length;
     chain->large_count += slot->is_large;
     queue_post(&chain->thread->member, &slot->work);
 }
@@ -96,6 +103,7 @@ bool parts_take(part_chain *chain, int64_t start, decoded_part *part) {
         return false;
     queue_await(&chain->thread->member, &queued(chain, 0)->work);
     *part = *remove_first(chain);
+    chain->latest_length = part->outcome == PART_DECODED ? part->output->length : 0;
     return true;
 }
 

@@ -36,6 +36,7 @@ struct decoded_part {
     text_block *output;
     part_outcome outcome;
     bool is_large;
+    size_t likely_length; /* of its text */
 };
 
 typedef struct {
@@ -44,6 +45,7 @@ typedef struct {
     size_t first;
     size_t count;
     size_t large_count;
+    size_t latest_length; /* of a part's text */
 } part_chain;
 
 /* How many parts should be queued for the idle threads. */
