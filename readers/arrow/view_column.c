@@ -32,14 +32,15 @@ static bool reserve_views(view_column *column, size_t count, splitscan_error *er
  * whatever the length, and masks them. */
 static inline view make_view(const char *value, uint32_t length, view_place place) {
     static const char masks[2 * LONGEST_INLINE] = "\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff";
-    const char *mask = masks + LONGEST_INLINE - MIN(length, LONGEST_INLINE);
+    int64_t padding = LONGEST_INLINE - (int64_t)length;
+    uint64_t is_long = (uint64_t)(padding >> 63);
+    const char *mask = masks + ((uint64_t)padding & ~is_long);
     uint32_t prefix, prefix_mask;
     uint64_t rest, rest_mask;
     memcpy(&prefix, value, sizeof prefix);
     memcpy(&prefix_mask, mask, sizeof prefix);
     memcpy(&rest, value + sizeof prefix, sizeof rest);
     memcpy(&rest_mask, mask + sizeof prefix, sizeof rest);
-    uint64_t is_long = -(uint64_t)(length > LONGEST_INLINE);
     return (view){
         length, prefix & prefix_mask, {.bits = (place.bits & is_long) | (rest & rest_mask & ~is_long)}};
 }
