@@ -12,26 +12,33 @@ typedef struct {
     int64_t likely_end;
     size_t size;
     text_block *block; /* NULL until the first read */
+    size_t filled;     /* of the block */
 } read_stream;
 
-static bool renew_block(read_stream *self, splitscan_error *error) {
+/* Where the next read goes: over the last one, or after it if a consumer keeps that. */
+static uint8_t *find_room(read_stream *self, splitscan_error *error) {
+    size_t taken = self->block && block_is_kept(self->block) ? roundup(self->filled, PAGE_ALIGNMENT) : 0;
+    if (self->block && taken + self->size <= self->block->memory.capacity)
+        return self->block->memory.data + taken;
     block_give_back(self->block);
     self->block = block_take(self->input->thread, self->size, error);
-    if (self->block)
-        claim_release(&self->block->claim); /* it is part of the thread's fixed share */
-    return self->block;
+    if (!self->block)
+        return NULL;
+    claim_release(&self->block->claim); /* it is part of the thread's fixed share */
+    return self->block->memory.data;
 }
 
 static bool next(byte_stream *stream, byte_window *window, splitscan_error *error) {
     read_stream *self = (read_stream *)stream;
-    if ((!self->block || block_is_kept(self->block)) && !renew_block(self, error))
+    uint8_t *target = find_room(self, error);
+    if (!target)
         return false;
-    uint8_t *target = self->block->memory.data;
     size_t wanted = (size_t)(read_ahead_limit(self->position, self->likely_end) - self->position);
     if (!input_read(self->input, self->position, target, MIN(wanted, self->size), &window->length, error))
         return false;
     window->data = target;
     window->block = self->block;
+    self->filled = (size_t)(target - self->block->memory.data) + window->length;
     self->position += (int64_t)window->length;
     return true;
 }

@@ -1,6 +1,6 @@
 /* Blocks of text that pass from one thread of a job to another. The job keeps used ones, since fresh
  * memory costs about as much in page faults as decoding into it does. A consumer may keep a block beyond the
- * job. The one who took it then gives it back as usual, but writes to it no more. */
+ * job. The one who took it then gives it back as usual, but does not write over its text. */
 #pragma once
 
 #include "budget.h"
@@ -15,13 +15,16 @@ typedef struct text_block {
     size_t length;
     struct text_block *next; /* for whoever keeps it in a list */
     atomic_uint keepers;     /* besides the one who took it */
+    bool is_mapped;          /* its memory is huge pages, or a part of one */
 } text_block;
 
 typedef struct block_pool {
     pthread_mutex_t lock;
     text_block *usual;
     text_block *large;
-    size_t size; /* of both */
+    size_t size;     /* of both */
+    size_t misses;   /* how often it has had no usual block */
+    uint8_t *unused; /* the rest of the huge page that usual blocks are being cut from, or NULL */
 } block_pool;
 
 /* A block of at least this size, whatever room the budget has. NULL if memory runs out. */
