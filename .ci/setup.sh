@@ -99,6 +99,21 @@ need_python() {
     install_conda "python-$(cksum <<<"${packages[*]}" | cut -d ' ' -f 1)" "" "${packages[@]}"
 }
 
+# run_pip COMMAND [ARGUMENT...] runs pip there, with no index.
+run_pip() {
+    PIP_ROOT_USER_ACTION=ignore CMAKE_BUILD_PARALLEL_LEVEL=$(nproc) \
+        "$(need_python)/bin/python" -m pip "$1" --quiet --no-index --no-build-isolation --no-cache-dir "${@:2}"
+}
+
+# snapshot_checkout DIRECTORY makes a repository of the working tree, so that changes count before they are committed.
+snapshot_checkout() {
+    mkdir "$1"
+    git -C "$root" ls-files -coz --exclude-standard | tar -C "$root" -c --null --ignore-failed-read -T - | tar -x -C "$1"
+    git -C "$1" init -q -b main
+    git -C "$1" add -A
+    git -C "$1" -c user.name=test -c user.email=test@localhost commit -q -m snapshot
+}
+
 need_spark() {
     [[ -n ${SPARK_HOME:-} ]] && return
     local prefix
