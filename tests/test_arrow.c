@@ -177,6 +177,14 @@ TEST(only_values_must_be_utf8) {
     assert_ok(&error);
     read_strings(LITERAL("x\xc3\xa9y\xc3\xa9"), options_with("auto", LITERAL("\xa9")));
     assert_error(&error, SPLITSCAN_ERROR_DATA, "offset 0 ", "UTF-8");
+    read_strings(LITERAL("x\xc3\xa9y\xa9"), options_with("auto", LITERAL("\xc3")));
+    assert_error(&error, SPLITSCAN_ERROR_DATA, "offset 2 ", "UTF-8");
+    options.record_length = 2;
+    read_strings(LITERAL("\xc3\xa9--\xc3\xa9"), options);
+    assert_ok(&error);
+    read_strings(LITERAL("---\xc3\xa9-"), options);
+    assert_error(&error, SPLITSCAN_ERROR_DATA, "offset 2 ", "UTF-8");
+    options.record_length = 0;
     options.max_line_length = 4;
     read_strings(LITERAL("a\nlong \xff\nb\n"), options);
     assert_ok(&error);
@@ -277,6 +285,24 @@ TEST(a_long_input_is_read_only_as_far_as_it_is_taken) {
     assert_in_range(64 * MIB - unread, 1, 32 * MIB);
 }
 
+static void linger(void) {
+    usleep(50000);
+}
+
+static void exit_in_mid_read(void) {
+    atexit(linger); /* it runs after the destructors of a library that is loaded later */
+    open_stream("many.bz2", NULL, 0);
+    struct ArrowArray batch;
+    assert_true(next_batch(&batch));
+    exit(0);
+}
+
+/* It must be the first to use strings. */
+TEST(a_process_may_exit_without_releasing_its_stream) {
+    shell("seq 1000000 | bzip2 -1 >many.bz2");
+    assert_int_equal(in_child(exit_in_mid_read), 0);
+}
+
 static struct ArrowArray inherited;
 
 static void use_what_is_inherited(void) {
@@ -302,7 +328,8 @@ TEST(a_forked_child_keeps_the_batches_but_not_the_threads) {
     close_stream();
 }
 
-RUN_TESTS(CASE(batches_hold_the_records_in_order_and_outlive_the_stream),
+RUN_TESTS(CASE(a_process_may_exit_without_releasing_its_stream),
+          CASE(batches_hold_the_records_in_order_and_outlive_the_stream),
           CASE(batches_have_about_a_megabyte_and_few_bytes_are_copied), CASE(the_schema_and_the_paths),
           CASE(only_values_must_be_utf8), CASE(a_failure_comes_after_the_records_before_it_and_repeats),
           CASE(bad_requests_fail_at_once), CASE(a_pipe_is_not_held_back_and_does_not_hold_the_release),

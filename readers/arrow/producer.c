@@ -99,12 +99,28 @@ static bool add_in_parts(splitscan_worker *worker, splitscan_batch records) {
     return add_in_parts(worker, records) && add_in_parts(worker, later);
 }
 
-/* Only values count. But where no terminator can cut a character, one call on them and all between them
- * mostly settles it. */
+static bool continues_character(char byte) {
+    return (byte & 0xc0) == 0x80;
+}
+
+/* For records in valid text. */
+static bool cuts_character(const splitscan_batch *records) {
+    bool cuts = false;
+    uint32_t last = records->ends[records->count - 1] - records->trim;
+    for (size_t i = 0; i < records->count; i++) {
+        uint32_t start = records->starts[i], end = records->ends[i] - records->trim;
+        cuts |= start < end && (continues_character(records->data[start]) ||
+                                (end < last && continues_character(records->data[end])));
+    }
+    return cuts;
+}
+
+/* Only values count, but one call on them and all between them mostly settles it. */
 static bool check_utf8(const batch_producer *producer, const splitscan_batch *records,
                        splitscan_error *error) {
     splitscan_record extent = records_extent(records);
-    if (!producer->may_cut_characters && utf8_is_valid(extent.data, extent.length))
+    if (utf8_is_valid(extent.data, extent.length) &&
+        !(producer->may_cut_characters && cuts_character(records)))
         return true;
     for (size_t i = 0; i < records->count; i++) {
         splitscan_record record = splitscan_batch_record(records, i);
