@@ -3,6 +3,7 @@ package splitscan.spark;
 
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.FileSourceOptions;
@@ -111,7 +112,8 @@ final class SplitscanScan extends TextBasedFileScan {
 
   @Override
   public PartitionReaderFactory createReaderFactory() {
-    return new ReaderFactory(SerializableConfiguration.broadcast(spark.sparkContext(), conf),
+    return new ReaderFactory(JavaSparkContext.fromSparkContext(spark.sparkContext())
+                                 .broadcast(new SerializableConfiguration(conf)),
         SourceOptions.failureRules(options),
         new FileColumns(dataSchema().apply(0).name(), readDataSchema, readPartitionSchema));
   }
