@@ -3,7 +3,6 @@ package splitscan.spark;
 
 import static org.apache.spark.sql.types.DataTypes.StringType;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
@@ -32,16 +31,17 @@ import splitscan.hadoop.ReaderSettings;
 /** FileTable lists the files as it does for Spark's own formats, with their filters and partition columns. */
 final class SplitscanTable extends FileTable implements SupportsMetadataColumns {
   static final String PATH = "path";
-  static final String HEADER = "header";
+  private static final String HEADER = "header";
 
   private final SparkSession spark;
-  private final CaseInsensitiveStringMap options;
+  private final List<String> hiddenColumns;
 
   private SplitscanTable(SparkSession spark, CaseInsensitiveStringMap options, StructType schema) {
     super(spark, options, CollectionConverters.asScala(SourceOptions.paths(options)).toSeq(),
         Option.apply(schema));
     this.spark = spark;
-    this.options = options;
+    boolean hasHeader = new ReaderSettings(SourceOptions.hadoopConf(spark, options)).hasHeader();
+    hiddenColumns = hasHeader ? Arrays.asList(PATH, HEADER) : Arrays.asList(PATH);
   }
 
   /** The schema is the user's, or null. */
@@ -77,11 +77,7 @@ final class SplitscanTable extends FileTable implements SupportsMetadataColumns 
 
   @Override
   public MetadataColumn[] metadataColumns() {
-    List<String> names = new ArrayList<>(Arrays.asList(PATH));
-    if (new ReaderSettings(SourceOptions.hadoopConf(spark, options)).hasHeader()) {
-      names.add(HEADER);
-    }
-    return names.stream().map(HiddenColumn::new).toArray(MetadataColumn[] ::new);
+    return hiddenColumns.stream().map(HiddenColumn::new).toArray(MetadataColumn[] ::new);
   }
 
   @Override
@@ -90,7 +86,7 @@ final class SplitscanTable extends FileTable implements SupportsMetadataColumns 
     SourceOptions.check(spark, merged);
     String value = dataSchema().apply(0).name();
     StructType columns = dataSchema();
-    for (String hidden : Arrays.asList(PATH, HEADER)) {
+    for (String hidden : hiddenColumns) {
       columns = hidden.equalsIgnoreCase(value) ? columns : columns.add(hidden, StringType);
     }
     return new FileScanBuilder(spark, fileIndex(), columns) {
