@@ -204,6 +204,7 @@ class Refusals(SparkTest):
             ({"header": "yes"}, "true or false"),
             ({"max_line_length": "-1"}, "max_line_length"),
             ({"codec": "rar"}, "rar"),
+            ({"csv": True, "quote": ""}, "unset"),
             ({"record_start": "("}, "parenthesis"),
             ({"csv": True, "delimiter": ";"}, "csv"),
             ({"ignoreCorruptFiles": "yes"}, "yes"),

@@ -142,7 +142,10 @@ public final class ReaderSettings {
   /** Spaces count here, and Hadoop's ${variables} do not. */
   private String exactText(String name) {
     String value = conf.getRaw(PREFIX + name);
-    return value == null || value.isEmpty() ? null : value;
+    if ("".equals(value)) {
+      throw wrong(name, "left unset if it is not wanted");
+    }
+    return value;
   }
 
   private String pattern(String name) {
