@@ -15,7 +15,7 @@ typedef struct {
 
 #define FOR_EACH_SPLIT(split, plan)                                                                          \
     for (size_t split = 0;                                                                                   \
-         (split = splitscan_plan_next_split(plan, split)) < splitscan_plan_split_count(plan); split++)
+         ((split) = splitscan_plan_next_split(plan, split)) < splitscan_plan_split_count(plan); (split)++)
 
 /* An argp child whose input is a job_request. It needs at least one input, or a plan. */
 extern const struct argp job_parser;

@@ -88,7 +88,7 @@ typedef struct splitscan_error {
 /* ---- Options ---- */
 
 /* Start from splitscan_default_options(), or pass NULL for the defaults. Calls copy what they keep. */
-typedef struct splitscan_options {
+typedef struct splitscan_options { // NOLINT(*.Padding): fields keep their places between releases
     /* Reading */
     const char *delimiter;    /* NULL: LF, CR and CR LF all end a record */
     size_t delimiter_length;  /* 1 to SPLITSCAN_MAX_DELIMITER, where there is a delimiter */
