@@ -4,7 +4,6 @@
 
 #define SIMDE_ENABLE_NATIVE_ALIASES
 #include <simde/x86/avx512.h>
-#include <simde/x86/clmul.h>
 
 typedef uint8_t emulated_bytes __attribute__((vector_size(64)));
 

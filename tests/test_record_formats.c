@@ -259,7 +259,7 @@ TEST(options_that_contradict_each_other_are_refused) {
 static splitscan_options random_csv(void) {
     return (splitscan_options){.csv = true,
                                .separator = "\0\0,\t:\x01\xa7"[random_below(7)],
-                               .quote = "\0\0'\xfd"[random_below(4)],
+                               .quote = "\0\0\0\0'`*\xfd"[random_below(8)],
                                .escape = "\0\0\\"[random_below(3)],
                                .max_quoted_length =
                                    random_below(4) ? 0 : 1 + random_below((size_t)4 << random_below(11))};

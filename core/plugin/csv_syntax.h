@@ -36,12 +36,13 @@ static inline bool is_in_quoted_field(csv_state state) {
     return state >= CSV_QUOTED;
 }
 
+/* In a set, a byte stands at the index of its own low four bits. */
 typedef struct {
     uint8_t quote;
     uint8_t escape; /* 0: none */
-    /* The bytes that end a field: this one, and each that stands at the index of its own low four bits. */
     uint8_t separator;
-    uint8_t field_ends[16];
+    uint8_t field_ends[16]; /* the others, besides the separator */
+    uint8_t quote_and_line_ends[16];
 } csv_syntax;
 
 #define NO_OPENING SIZE_MAX

@@ -89,12 +89,16 @@ static bool scan(terminated_cutter *base, text_slice *slice, scan_result *found,
     follow_cutter(self);
     if (!check_field_length(self, error))
         return false;
-    if (is_in_quoted_field(self->place.state) ||
-        memchr(slice->data, self->machine.syntax.quote, slice->limit))
+    /* Text without quotes is lines. Scanning it first brings it into the cache while there is work to do. */
+    bool tries_lines = !self->expects_quotes && !is_in_quoted_field(self->place.state);
+    if (tries_lines && !scan_terminators(base, slice, found, error))
+        return false;
+    self->expects_quotes = memchr(slice->data, self->machine.syntax.quote, slice->limit);
+    if (!tries_lines || self->expects_quotes)
         return scan_quoted(self, slice, found, error);
     self->place.position += (int64_t)slice->limit;
     self->place.state = (uint8_t)machine_step(&self->machine, CSV_UNQUOTED, slice->data[slice->limit - 1]);
-    return scan_terminators(base, slice, found, error);
+    return true;
 }
 
 static bool start_at_record(record_cutter *cutter, int64_t position, splitscan_error *error) {

@@ -8,6 +8,7 @@ typedef struct {
     terminated_cutter base;
     csv_machine machine;
     int64_t max_quoted_length;
+    bool expects_quotes; /* as the latest slice had some */
     buffer earlier_text; /* for looking back */
 
     scan_place place; /* where the latest scan ended */

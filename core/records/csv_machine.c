@@ -8,8 +8,12 @@
 #define STATE_BITS 5
 #define STATE_MASK ((1U << STATE_BITS) - 1)
 #define IS_LINE_END (1U << 31)
-#define SHORTEST_PLAIN_LENGTH ((size_t)64)
+#define SHORTEST_PLAIN_LENGTH SLICE_ALIGNMENT
 #define LONGEST_PLAIN_LENGTH (4 * KIB)
+
+/* With 0 at index 0, the set would hold NUL. */
+#define LINE_ENDS                                                                                            \
+    { [0] = 1, ['\n'] = '\n', ['\r'] = '\r' }
 
 static bool ends_field(const csv_syntax *syntax, uint8_t byte) {
     return byte == syntax->separator || byte == syntax->field_ends[byte % 16];
@@ -32,8 +36,10 @@ static bool prepare_syntax(csv_syntax *syntax, const splitscan_options *options,
     *syntax = (csv_syntax){.quote = quote,
                            .escape = (uint8_t)options->escape == quote ? 0 : (uint8_t)options->escape,
                            .separator = options->separator ? (uint8_t)options->separator : '|',
-                           .field_ends = {[0] = 1}}; /* or NUL would stand at its own index */
-    for (const char *byte = options->separator ? "\r\n" : "\r\n,;\t"; *byte; byte++)
+                           .field_ends = LINE_ENDS,
+                           .quote_and_line_ends = LINE_ENDS};
+    syntax->quote_and_line_ends[quote % 16] = quote;
+    for (const char *byte = options->separator ? "" : ",;\t"; *byte; byte++)
         syntax->field_ends[*byte % 16] = (uint8_t)*byte;
     if (ends_field(syntax, quote) || ends_field(syntax, syntax->escape) || strchr("\r\n", syntax->separator))
         return FAIL(error, ARGUMENT,
@@ -45,9 +51,13 @@ static bool prepare_syntax(csv_syntax *syntax, const splitscan_options *options,
 
 bool machine_init(csv_machine *machine, const splitscan_options *options, const scanner_type *scanner,
                   splitscan_error *error) {
-    *machine = (csv_machine){.scanner = scanner, .plain_length = SHORTEST_PLAIN_LENGTH};
+    *machine = (csv_machine){.plain_length = SHORTEST_PLAIN_LENGTH};
     if (!prepare_syntax(&machine->syntax, options, error))
         return false;
+    /* A set has no place for the quotes that are left. No usual one is among them. */
+    uint8_t quote = machine->syntax.quote;
+    if (quote < 128 && quote % 16 != '\n' && quote % 16 != '\r')
+        machine->scan_rows = scanner->scan_rows;
     for (unsigned byte = 0; byte < 256; byte++)
         for (unsigned state = 0; state < CSV_STATES; state++)
             machine->transitions[byte] |= next_state(&machine->syntax, state, (uint8_t)byte) * STATE_BITS
@@ -87,8 +97,8 @@ bool machine_scan(csv_machine *machine, const text_slice *slice, row_scan *scan)
     scan->usual_gap = machine->usual_gap;
     while (scan->at < slice->limit) {
         size_t start = scan->at;
-        if (machine->scanner->scan_rows)
-            machine->scanner->scan_rows(&machine->syntax, slice, scan);
+        if (machine->scan_rows)
+            machine->scan_rows(&machine->syntax, slice, scan);
         /* Where stray quotes come thick, the scanner is asked ever less often. */
         machine->plain_length = scan->at - start >= SHORTEST_PLAIN_LENGTH
                                     ? SHORTEST_PLAIN_LENGTH
@@ -125,8 +135,8 @@ csv_outcome machine_pass(csv_machine *machine, csv_state state, const uint8_t *b
             scan.state = CSV_UNQUOTED;
         outcome.state = scan.state;
         outcome.has_opening |= scan.opening != NO_OPENING;
-        size_t rows = find_rows(&slice, scan.count).count;
-        outcome.last_row_end = rows ? done + scratch[rows - 1] : outcome.last_row_end;
+        size_t last = scan.count ? scratch[scan.count - 1] : 0;
+        outcome.last_row_end = last ? done + last + starts_cr_lf(&slice, last - 1) : outcome.last_row_end;
     }
     return outcome;
 }

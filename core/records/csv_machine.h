@@ -6,7 +6,7 @@
 
 typedef struct {
     csv_syntax syntax;
-    const scanner_type *scanner;
+    void (*scan_rows)(const csv_syntax *syntax, const text_slice *slice, row_scan *scan); /* or NULL */
     uint32_t transitions[256];
     size_t plain_length; /* bytes to take one at a time when the scanner stops */
     size_t usual_gap;

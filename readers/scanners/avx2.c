@@ -3,7 +3,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define TARGET __attribute__((target("avx2,bmi,pclmul,popcnt")))
+#define TARGET __attribute__((target("avx2,bmi,popcnt")))
 #define LANES 32
 typedef __m256i lane_hits;
 
@@ -29,14 +29,10 @@ static inline TARGET bool any_bit(const void *bytes) {
     return any_hit(_mm256_loadu_si256(bytes));
 }
 
-#include "x86_prefix_xor.h"
-
 #include "vector_kernel.h"
 
 static const char *missing_feature(void) {
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("pclmul")
-               ? NULL
-               : "AVX2";
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") ? NULL : "AVX2";
 }
 
 const scanner_type avx2_scanner = {

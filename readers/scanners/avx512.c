@@ -1,5 +1,5 @@
 /* The AVX-512 scanners: "avx512bw" uses no more than its name says, and "avx512" adds VBMI2 where it can. */
-#define FEATURES "avx512bw,bmi,pclmul,popcnt"
+#define FEATURES "avx512bw,bmi,popcnt"
 #include "avx512.h"
 
 #include "vector_kernel.h"

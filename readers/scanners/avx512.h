@@ -28,8 +28,6 @@ static inline TARGET lane_hits lanes_in_set(const uint8_t *bytes, const uint8_t 
         _mm512_shuffle_epi8(_mm512_broadcast_i32x4(_mm_loadu_si128((const void *)set)), lanes), lanes);
 }
 
-#include "x86_prefix_xor.h"
-
 static inline TARGET uint64_t hit_mask(const lane_hits hits[1]) {
     return hits[0];
 }

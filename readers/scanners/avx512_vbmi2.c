@@ -1,5 +1,5 @@
 /* The vector kernel with VBMI2's byte compress, which turns a whole mask into positions at once. */
-#define FEATURES "avx512bw,avx512vbmi2,bmi,pclmul,popcnt"
+#define FEATURES "avx512bw,avx512vbmi2,bmi,popcnt"
 #include "avx512.h"
 
 #define HAS_COMPRESS

@@ -15,13 +15,6 @@ static inline lane_hits lanes_in_set(const uint8_t *bytes, const uint8_t set[16]
     return vceqq_u8(vqtbl1q_u8(vld1q_u8(set), lanes & 15), lanes);
 }
 
-/* Not every Arm has a multiplication without carries, and each of these steps is one instruction. */
-static inline uint64_t prefix_xor(uint64_t mask) {
-    for (int distance = 1; distance < 64; distance *= 2)
-        mask ^= mask << distance;
-    return mask;
-}
-
 /* NEON has no instruction for this: each lane keeps its own bit, and pairwise sums gather eight into a byte.
  */
 static inline uint64_t hit_mask(const lane_hits hits[4]) {

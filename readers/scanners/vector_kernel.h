@@ -13,7 +13,6 @@
  *   lane_hits                        the result of a comparison, on which | & ^ ~ work
  *   lanes_equal(bytes, byte)         compares LANES bytes at any alignment
  *   lanes_in_set(bytes, set)         hits the bytes that `set` holds at the index of their low four bits
- *   prefix_xor(mask)                 each bit, XORed with all below it
  *   hit_mask(hits[64 / LANES])       the mask of 64 positions
  *   any_hit(hits)                    whether a comparison hit at all
  *   any_bit(bytes)                   whether any of 32 bytes is not zero
@@ -127,8 +126,10 @@ KERNEL uint32_t *scan_rare(hit_rule rule, probe_set *probes, kernel_pass *pass) 
 
 #ifdef HAS_COMPRESS
 
-#define emit_block(mask, base, out, sure, overflows)                                                         \
-    ((void)(sure), (void)(overflows), compress_hits(mask, base, out))
+KERNEL uint32_t *emit_block(uint64_t mask, uint32_t base, uint32_t *out, hit_density density) {
+    (void)density;
+    return compress_hits(mask, base, out);
+}
 
 /* One loop serves every density. */
 KERNEL uint32_t *scan_frequent(hit_rule rule, probe_set *probes, kernel_pass *pass) {
@@ -141,7 +142,14 @@ KERNEL uint32_t *scan_frequent(hit_rule rule, probe_set *probes, kernel_pass *pa
 
 #else
 
-#define emit_block emit_bits
+KERNEL uint32_t *emit_block(uint64_t mask, uint32_t base, uint32_t *out, hit_density density) {
+    size_t overflows = 0;
+    return emit_bits(mask, base, out,
+                     density == DENSITY_RARE     ? 1
+                     : density == DENSITY_SPARSE ? 2
+                                                 : 6,
+                     &overflows);
+}
 
 KERNEL uint32_t *scan_sparse(hit_rule rule, probe_set *probes, kernel_pass *pass) {
     uint32_t *out = pass->out;
