@@ -3,17 +3,16 @@
 
 #include <string.h>
 
-/* A byte's next states lie side by side in one word, and the state is held as a shift into it. So each step
- * waits for a shift, where a table of states would make it wait for a load. */
-#define STATE_BITS 5
-#define STATE_MASK ((1U << STATE_BITS) - 1)
-#define IS_LINE_END (1U << 31)
 #define SHORTEST_PLAIN_LENGTH SLICE_ALIGNMENT
 #define LONGEST_PLAIN_LENGTH (4 * KIB)
 
 /* With 0 at index 0, the set would hold NUL. */
 #define LINE_ENDS                                                                                            \
     { [0] = 1, ['\n'] = '\n', ['\r'] = '\r' }
+
+static bool is_line_end(uint8_t byte) {
+    return byte == '\n' || byte == '\r';
+}
 
 static bool ends_field(const csv_syntax *syntax, uint8_t byte) {
     return byte == syntax->separator || byte == syntax->field_ends[byte % 16];
@@ -41,7 +40,7 @@ static bool prepare_syntax(csv_syntax *syntax, const splitscan_options *options,
     syntax->quote_and_line_ends[quote % 16] = quote;
     for (const char *byte = options->separator ? "" : ",;\t"; *byte; byte++)
         syntax->field_ends[*byte % 16] = (uint8_t)*byte;
-    if (ends_field(syntax, quote) || ends_field(syntax, syntax->escape) || strchr("\r\n", syntax->separator))
+    if (ends_field(syntax, quote) || ends_field(syntax, syntax->escape) || is_line_end(syntax->separator))
         return FAIL(error, ARGUMENT,
                     "the separator must differ from the quote and the escape, and none may be a line end%s",
                     options->separator ? ""
@@ -58,38 +57,49 @@ bool machine_init(csv_machine *machine, const splitscan_options *options, const 
     uint8_t quote = machine->syntax.quote;
     if (quote < 128 && quote % 16 != '\n' && quote % 16 != '\r')
         machine->scan_rows = scanner->scan_rows;
-    for (unsigned byte = 0; byte < 256; byte++)
-        for (unsigned state = 0; state < CSV_STATES; state++)
-            machine->transitions[byte] |= next_state(&machine->syntax, state, (uint8_t)byte) * STATE_BITS
-                                          << state * STATE_BITS;
-    machine->transitions['\n'] |= IS_LINE_END;
-    machine->transitions['\r'] |= IS_LINE_END;
+    for (unsigned byte = 0; byte < 256; byte++) {
+        for (csv_state state = 0; state < CSV_STATES; state++)
+            machine->next[state][byte] = (uint8_t)next_state(&machine->syntax, state, (uint8_t)byte);
+        machine->matters[false][byte] = byte == quote || is_line_end((uint8_t)byte);
+        machine->matters[true][byte] = machine->next[CSV_QUOTED][byte] != CSV_QUOTED;
+    }
     return true;
 }
 
-csv_state machine_step(const csv_machine *machine, csv_state state, uint8_t byte) {
-    return next_state(&machine->syntax, state, byte);
+/* The first byte from `at` on that matters, or else the last before the limit. */
+static inline size_t find_next(const bool matters[256], const uint8_t *data, size_t at, size_t limit) {
+    for (; at + 8 < limit; at += 8) {
+#pragma GCC unroll 8
+        for (size_t i = 0; i < 8; i++)
+            if (__builtin_expect(matters[data[at + i]], 0))
+                return at + i;
+    }
+    while (at + 1 < limit && !matters[data[at]])
+        at++;
+    return at;
 }
 
 static bool scan_plainly(const csv_machine *machine, const text_slice *slice, size_t limit, row_scan *scan) {
     const uint8_t *data = slice->data;
-    size_t opening = scan->opening;
+    csv_state state = scan->state;
     size_t at = scan->at;
-    uint32_t state = scan->state * STATE_BITS;
     for (; at < limit; at++) {
-        uint32_t row = machine->transitions[data[at]];
-        uint32_t next = row >> state & STATE_MASK;
-        if (__builtin_expect((state == CSV_CLOSED * STATE_BITS) & (next == CSV_UNQUOTED * STATE_BITS), 0))
+        size_t from = at;
+        if (state <= CSV_QUOTED)
+            at = find_next(machine->matters[state == CSV_QUOTED], data, at, limit);
+        if (at > from && state != CSV_QUOTED)
+            state = machine_step(machine, CSV_UNQUOTED, data[at - 1]);
+        csv_state next = machine_step(machine, state, data[at]);
+        if (state == CSV_CLOSED && next == CSV_UNQUOTED)
             break;
-        /* A quoted field opens at the latest field start. */
-        opening = state == CSV_FIELD_START * STATE_BITS ? at : opening;
-        state = next;
-        if (__builtin_expect(row & IS_LINE_END, 0) && state == CSV_FIELD_START * STATE_BITS)
+        if (state == CSV_FIELD_START && next == CSV_QUOTED)
+            scan->opening = at;
+        if (next == CSV_FIELD_START && is_line_end(data[at]))
             slice->ends[scan->count++] = slice->base + (uint32_t)at + 1;
+        state = next;
     }
     scan->at = at;
-    scan->state = state / STATE_BITS;
-    scan->opening = opening;
+    scan->state = state;
     return at == limit;
 }
 

@@ -7,15 +7,18 @@
 typedef struct {
     csv_syntax syntax;
     void (*scan_rows)(const csv_syntax *syntax, const text_slice *slice, row_scan *scan); /* or NULL */
-    uint32_t transitions[256];
-    size_t plain_length; /* bytes to take one at a time when the scanner stops */
+    uint8_t next[CSV_STATES][256];
+    bool matters[2][256]; /* outside quotes, and inside */
+    size_t plain_length;  /* bytes to take one at a time when the scanner stops */
     size_t usual_gap;
 } csv_machine;
 
 bool machine_init(csv_machine *machine, const splitscan_options *options, const scanner_type *scanner,
                   splitscan_error *error);
 
-csv_state machine_step(const csv_machine *machine, csv_state state, uint8_t byte);
+static inline csv_state machine_step(const csv_machine *machine, csv_state state, uint8_t byte) {
+    return machine->next[state][byte];
+}
 
 /* Scans up to the slice's limit. False if it stops early, at text that follows a closing quote. To go on from
  * there, set the state to CSV_UNQUOTED. */
