@@ -29,6 +29,7 @@ if(NOT SPLITSCAN_PROGRAMS) # as in the builds for other CPUs
   return()
 endif()
 
+add_suite(format_jobs)
 add_suite(limits)
 add_suite(plans)
 add_suite(saved_plans)
@@ -60,6 +61,8 @@ foreach(name cli formats exports wordcount)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endforeach()
 
+add_test(NAME csv_module COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/test_csv_module.py $<TARGET_FILE:splitscan_cli>)
+
 add_subdirectory(bench)
 # For the tests in bench/: makes pread() return wrong bytes now and then.
 add_library(garbling_pread MODULE garbling_pread.c)
@@ -76,7 +79,7 @@ target_include_directories(colliding_words SYSTEM PRIVATE ${XXHASH_INCLUDE_DIRS}
 target_link_libraries(colliding_words PRIVATE splitscan_settings)
 
 # Without SPLITSCAN_FUZZ the fuzzers are still compiled, for the warnings and the linter.
-foreach(name backends bzip2 framings globs backend_strings plans results)
+foreach(name backends bzip2 framings globs backend_strings plans record_formats results)
   if(SPLITSCAN_FUZZ)
     add_executable(fuzz_${name} fuzz/fuzz_${name}.c fuzz/fuzz.c)
   else()

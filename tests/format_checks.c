@@ -139,3 +139,41 @@ text random_records(const splitscan_options *options, size_t size) {
         content.length -= content.length % options->record_length;
     return content;
 }
+
+splitscan_options completed(splitscan_options options, const char *backend, uint64_t split_size) {
+    options.backend = backend;
+    options.min_split_size = 1;
+    options.max_split_size = options.block_size = split_size;
+    return options;
+}
+
+static splitscan_options random_csv(void) {
+    return (splitscan_options){.csv = true,
+                               .separator = "\0\0,\t:\x01\xa7"[random_below(7)],
+                               .quote = "\0\0\0\0'`*\xfd"[random_below(8)],
+                               .escape = "\0\0\\"[random_below(3)],
+                               .max_quoted_length =
+                                   random_below(4) ? 0 : 1 + random_below((size_t)4 << random_below(11))};
+}
+
+splitscan_options random_format(void) {
+    splitscan_options options = {0};
+    static const char *const patterns[] = {"\\d+-",  "\\S",           "$",     "12$|x",
+                                           ".*b a$", "(?!\\t).{300}", "never", ""};
+    size_t kind = random_below(10);
+    if (kind == 0)
+        options.record_length = 1 + random_below(random_below(4) ? 40 : 70000);
+    else if (kind == 1)
+        options = options_with(NULL, LITERAL("aba"));
+    else if (kind == 3 || kind == 4)
+        options.record_start = patterns[random_below(COUNT_OF(patterns))];
+    else if (kind > 4)
+        options = random_csv();
+    if (kind != 0 && random_below(6) == 0)
+        options.max_line_length = 1 + random_below(400);
+    if (kind == 1 || kind == 2 || random_below(4) == 0) {
+        options.skip = random_below(2) ? random_below(3) : random_below((size_t)1 << random_below(16));
+        options.header = random_below(2);
+    }
+    return options;
+}

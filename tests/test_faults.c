@@ -239,6 +239,14 @@ TEST(each_allocation_may_fail) {
     fail_each_allocation(read_bzip2_splits, &options);
     fail_each_allocation(plan_otherwise, &options);
     fail_each_allocation(save_and_load, &options);
+
+    options = options_with("auto", NO_DELIMITER);
+    options.max_split_size = 700;
+    options.header = options.csv = true;
+    fail_each_allocation(read_bzip2_splits, &options);
+    options.csv = false;
+    options.record_start = "[a-m]";
+    fail_each_allocation(read_bzip2_splits, &options);
 }
 
 static unsigned default_threads_after(const char *command) {

@@ -1,4 +1,4 @@
-/* The law for every record format: at every cut, with every backend, through codecs and in jobs. */
+/* The law for every record format: at every cut, and with every backend. */
 #include "format_checks.h"
 
 #define MARK "\xef\xbb\xbf"
@@ -9,13 +9,6 @@ typedef struct {
     uint64_t split_size;
     const char *expected;
 } example;
-
-static splitscan_options completed(splitscan_options options, const char *backend, uint64_t split_size) {
-    options.backend = backend;
-    options.min_split_size = 1;
-    options.max_split_size = options.block_size = split_size;
-    return options;
-}
 
 static void check_examples(const example *examples, size_t count) {
     for (const char *const *backend = backend_pairs(); *backend; backend++) {
@@ -189,51 +182,6 @@ TEST(skip_and_header_leave_out_records_whichever_splits_hold_them) {
     }
 }
 
-static bool note_header(splitscan_worker *worker, const char *path, const splitscan_record *header) {
-    text *latest = worker->state;
-    latest->length = 0;
-    append(latest, header->data, header->length);
-    assert_string_equal(latest->data, path);
-    *(_Atomic unsigned *)worker->context |= 1U << (path[0] - 'a');
-    return true;
-}
-
-static bool expect_header(splitscan_worker *worker, const splitscan_batch *batch) {
-    assert_string_equal(((text *)worker->state)->data, batch->path);
-    assert_int_equal(splitscan_batch_record(batch, 0).data[0], '1');
-    return true;
-}
-
-static void free_header(splitscan_worker *worker) {
-    free(((text *)worker->state)->data);
-}
-
-TEST(a_job_gives_each_header_before_the_records_of_its_file) {
-    shell("for f in a b.gz c.bz2; do { echo $f; seq 1000000 1500000; } >plain;"
-          " case $f in *.gz) gzip -1;; *.bz2) bzip2 -1;; *) cat;; esac <plain >$f; done; echo d >d; : >e");
-    splitscan_options options = completed((splitscan_options){.header = true, .threads = 3}, NULL, 100 * KIB);
-    splitscan_error error;
-    splitscan_plan *plan = splitscan_plan_list("a,b.gz,c.bz2,d,e", &options, &error);
-    _Atomic unsigned seen = 0;
-    splitscan_job job = {&seen, sizeof(text), expect_header, .on_worker_end = free_header,
-                         .on_header = note_header};
-    splitscan_run(plan, &job, &options, NULL, &error);
-    assert_ok(&error);
-    assert_int_equal(seen, 0xf);
-
-    splitscan_reader *reader = splitscan_reader_new(&options, &error);
-    for (size_t split = splitscan_plan_split_count(plan); split--;) {
-        const char *path = splitscan_plan_range(plan, split, 0).path;
-        splitscan_start_split(reader, plan, split, &error);
-        const splitscan_record *header = splitscan_reader_header(reader);
-        assert_true(*path == 'e'
-                        ? !header
-                        : header->length == strlen(path) && !memcmp(header->data, path, header->length));
-    }
-    splitscan_close(reader);
-    splitscan_plan_free(plan);
-}
-
 TEST(options_that_contradict_each_other_are_refused) {
     const struct {
         splitscan_options options;
@@ -254,37 +202,6 @@ TEST(options_that_contradict_each_other_are_refused) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_refused(LITERAL("a"), cases[i].options, SPLITSCAN_ERROR_ARGUMENT, cases[i].message, "");
-}
-
-static splitscan_options random_csv(void) {
-    return (splitscan_options){.csv = true,
-                               .separator = "\0\0,\t:\x01\xa7"[random_below(7)],
-                               .quote = "\0\0\0\0'`*\xfd"[random_below(8)],
-                               .escape = "\0\0\\"[random_below(3)],
-                               .max_quoted_length =
-                                   random_below(4) ? 0 : 1 + random_below((size_t)4 << random_below(11))};
-}
-
-static splitscan_options random_format(void) {
-    splitscan_options options = {0};
-    static const char *const patterns[] = {"\\d+-",  "\\S",           "$",     "12$|x",
-                                           ".*b a$", "(?!\\t).{300}", "never", ""};
-    size_t kind = random_below(10);
-    if (kind == 0)
-        options.record_length = 1 + random_below(random_below(4) ? 40 : 70000);
-    else if (kind == 1)
-        options = options_with(NULL, LITERAL("aba"));
-    else if (kind == 3 || kind == 4)
-        options.record_start = patterns[random_below(COUNT_OF(patterns))];
-    else if (kind > 4)
-        options = random_csv();
-    if (kind != 0 && random_below(6) == 0)
-        options.max_line_length = 1 + random_below(400);
-    if (kind == 1 || kind == 2 || random_below(4) == 0) {
-        options.skip = random_below(2) ? random_below(3) : random_below((size_t)1 << random_below(16));
-        options.header = random_below(2);
-    }
-    return options;
 }
 
 TEST(random_texts_cuts_and_buffers) {
@@ -309,70 +226,9 @@ TEST(random_texts_cuts_and_buffers) {
     }
 }
 
-/* A sound text, so that any way to read it gives the same. */
-static text random_sound_records(const splitscan_options *options, size_t size) {
-    for (;;) {
-        text content = random_records(options, size);
-        reference_reader reference = reference_open(content.data, content.length, options);
-        for (reference_record record; reference_next(&reference, &record);)
-            continue;
-        reference_close(&reference);
-        if (!reference.failure)
-            return content;
-        free(content.data);
-    }
-}
-
-static void check_ways_to_read(const char *path, text content, const splitscan_options *options) {
-    text found = {0};
-    text expected = {0};
-    splitscan_error error;
-    transcribe_job(path, options, &found, &error);
-    assert_ok(&error);
-    transcribe_reference(content, options, 0, SPLITSCAN_TO_END, &expected, true);
-    assert_same_text(&found, &expected, path);
-    transcribe_splits(path, options, "", &found, false, &error);
-    assert_ok(&error);
-    transcribe_reference(content, options, 0, SPLITSCAN_TO_END, &expected, false);
-    assert_same_text(&found, &expected, path);
-}
-
-static splitscan_options random_job_options(uint64_t split_size) {
-    splitscan_options options = completed(random_format(), NULL, split_size);
-    options.max_line_length = options.max_quoted_length = 0;
-    options.threads = 1 + (unsigned)random_below(4);
-    return options;
-}
-
-TEST(jobs_and_plans_give_the_records_of_one_read) {
-    for (size_t round = 0; round < 24; round++) {
-        splitscan_options options = random_job_options(100 * KIB + random_below(2 * MIB));
-        text content = random_sound_records(&options, 3 * MIB + random_below(2 * MIB));
-        write_file("job", content);
-        shell("zstd -1 -qf job");
-        check_ways_to_read("job", content, &options);
-        check_ways_to_read("job.zst", content, &options);
-        free(content.data);
-    }
-}
-
-TEST(splits_of_bzip2_give_the_records_of_one_read) {
-    for (size_t round = 0; round < 24; round++) {
-        splitscan_options options = random_job_options(200 + random_below(3000));
-        text content = random_sound_records(&options, 30 * KIB);
-        write_file("blocks", content);
-        shell("split -b 3001 --filter bzip2 blocks >blocks.bz2");
-        check_ways_to_read("blocks.bz2", content, &options);
-        free(content.data);
-    }
-}
-
 RUN_TESTS(CASE(fixed_length_records_belong_to_the_split_that_they_start_in),
           CASE(a_line_end_in_a_quoted_field_ends_no_row), CASE(rows_in_doubt_are_errors),
           CASE(every_pair_of_cuts_in_csv), CASE(a_record_starts_at_each_line_that_matches),
           CASE(no_pattern_takes_more_than_linear_time),
           CASE(skip_and_header_leave_out_records_whichever_splits_hold_them),
-          CASE(a_job_gives_each_header_before_the_records_of_its_file),
-          CASE(options_that_contradict_each_other_are_refused), CASE(random_texts_cuts_and_buffers),
-          CASE(jobs_and_plans_give_the_records_of_one_read),
-          CASE(splits_of_bzip2_give_the_records_of_one_read))
+          CASE(options_that_contradict_each_other_are_refused), CASE(random_texts_cuts_and_buffers))
