@@ -31,7 +31,7 @@ set(CMAKE_JAVA_COMPILE_FLAGS --release 8 -proc:none -Xlint:all,-options,-path,-c
 if(SPLITSCAN_WERROR)
   list(APPEND CMAKE_JAVA_COMPILE_FLAGS -Werror)
 endif()
-set(sources NativeBatch NativeLibrary NativeReader ReaderSettings SplitBatches SplitRecords ValueCopier
+set(sources NativeBatch NativeLibrary NativeReader ReaderSettings SplitBatches SplitRecords StreamInput ValueCopier
   mapred/SplitscanTextInputFormat mapreduce/SplitscanTextInputFormat mapreduce/SplitscanCombineTextInputFormat)
 list(TRANSFORM sources REPLACE ".+" "java/splitscan/hadoop/\\0.java")
 set(services)

@@ -9,12 +9,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.lib.input.CombineFileSplit;
+import org.apache.hadoop.mapreduce.lib.input.FileSplit;
 import splitscan.hadoop.mapreduce.SplitscanCombineTextInputFormat;
 import splitscan.hadoop.mapreduce.SplitscanTextInputFormat;
 
@@ -129,6 +131,18 @@ public final class RecordFormats extends Checks {
     check(DropInTest.mappings().contains("libpcre2-8.so (deleted)"), "the jar's own PCRE2");
   }
 
+  private static void aLongLookBackTakesFewSeeks() throws Exception {
+    String field = "a,\""
+        + "1,2\n".repeat(1_200_000);
+    String path = "short://" + write("long field", "x\n" + field + "z\"\nb\n");
+    FileSplit split = new FileSplit(new Path(path), field.length() - 20, 100, null);
+    TestFileSystem.seeks = 0;
+    checkEqual(field.length() + 5 + ":62;",
+        Splits.read(new SplitscanTextInputFormat(), context(path, 1, List.of("csv=true")), split, true),
+        path);
+    check(TestFileSystem.seeks < 16, TestFileSystem.seeks + " seeks");
+  }
+
   private static void badDataIsAFaultOfTheFile() throws Exception {
     String[][] cases = {{"a\n\"never closed\nb\n", "offset 2", "csv=true"},
         {"\""
@@ -173,6 +187,7 @@ public final class RecordFormats extends Checks {
       }
     }
     aCsvFileIsReadInManySplits();
+    aLongLookBackTakesFewSeeks();
     badDataIsAFaultOfTheFile();
     wrongPropertiesFailBeforeAnyTask();
     check(TestFileSystem.openStreams == 0, "the streams were closed");

@@ -18,6 +18,7 @@ import org.apache.hadoop.hdfs.BlockMissingException;
 public final class TestFileSystem extends RawLocalFileSystem {
   static int openStreams;
   static long reads;
+  static long seeks;
 
   @Override
   public URI getUri() {
@@ -68,6 +69,7 @@ public final class TestFileSystem extends RawLocalFileSystem {
         if (position > pathToFile(path).length()) {
           throw new EOFException("a seek past the end");
         }
+        seeks++;
         file.seek(position);
       }
 

@@ -2,11 +2,9 @@
 package splitscan.hadoop;
 
 import java.io.Closeable;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
-import org.apache.hadoop.fs.Seekable;
 import org.apache.hadoop.io.IOUtils;
 
 /** Its native half is jni.c. */
@@ -25,8 +23,7 @@ final class NativeReader implements Closeable {
   private long bytesDone;
   private String name = "";
   private long handle;
-  private InputStream stream;
-  private long streamPosition;
+  private StreamInput stream;
   private byte[] chunk;
   private Exception streamFailure;
 
@@ -49,19 +46,15 @@ final class NativeReader implements Closeable {
     start(openHandle(), name.getBytes(NAMES), false, start, length);
   }
 
-  /** Takes over the stream, which must be Seekable unless all of it is read. */
+  /** Takes over the stream. */
   synchronized void startStream(String streamName, InputStream input, long start, long length)
       throws IOException {
     name = streamName;
-    stream = input;
-    streamPosition = start;
+    stream = new StreamInput(input, start);
     if (chunk == null) {
       chunk = new byte[CHUNK_SIZE];
     }
-    if (start > 0) {
-      // As Hadoop's reader does, so that the stream itself says whether a split may start past its end.
-      ((Seekable) stream).seek(start);
-    }
+    stream.seekToSplit();
     start(openHandle(), name.getBytes(NAMES), true, start, length);
   }
 
@@ -104,32 +97,11 @@ final class NativeReader implements Closeable {
     closeStream();
   }
 
-  private boolean seek(long offset) throws IOException {
-    try {
-      if (offset != streamPosition) {
-        ((Seekable) stream).seek(offset);
-      }
-      return true;
-    } catch (EOFException pastTheEnd) {
-      return false;
-    }
-  }
-
   // Native code calls the rest.
 
   private int readChunk(long offset, int size) {
     try {
-      boolean exists = seek(offset);
-      if (!exists) {
-        return 0;
-      }
-      int got;
-      do {
-        got = stream.read(chunk, 0, Math.min(size, chunk.length));
-      } while (got == 0);
-      got = Math.max(got, 0);
-      streamPosition = offset + got;
-      return got;
+      return stream.read(offset, size, chunk);
     } catch (IOException | RuntimeException failure) {
       streamFailure = failure;
       return -1;
