@@ -141,6 +141,10 @@ static pass_outcome pass(subject *self, bool thorough, splitscan_error *error) {
     const command_state *state = self->state;
     const workload *work = self->work;
     prints_kind prints = state->settings->prints;
+    bool is_untold = prints != PRINTS_ANYTHING && is_dataset_with_options(work);
+    /* The default run has such a dataset, which to a tool for lines is one huge line. */
+    if (is_untold && work->options.delimiter)
+        return pass_fails(PASS_UNAVAILABLE, error, "a command is not told this dataset's delimiter");
     if (!state->program->shell.supervisor) {
         char *script = with_path_parameter(state->program->command);
         shell_command_open(&state->program->shell, script, false);
@@ -156,7 +160,7 @@ static pass_outcome pass(subject *self, bool thorough, splitscan_error *error) {
     if (outcome == PASS_RIGHT && prints == PRINTS_RECORDS)
         outcome = check_records(self, &output, error);
     outcome = explain_outcome(work, outcome, error);
-    return is_dataset_with_options(work) ? excuse_untold(self, outcome, error) : outcome;
+    return is_untold ? excuse_untold(self, outcome, error) : outcome;
 }
 
 static subject_usage usage(subject *self) {

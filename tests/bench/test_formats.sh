@@ -68,6 +68,9 @@ test_your_programs_are_timed_only_where_they_find_the_records() {
     ends_with 0 run_on --no-peers --dataset csv-quoted --size 64K --prints count \
         --command 'lines=wc -l {}' --command 'rows=splitscan count --csv {}'
     same "$(rows_of run.json)" 'auto rows'
+    ends_with 1 run_on --no-peers --dataset csv-quoted --size 64K --command 'fails=false {}'
+    ends_with 0 run_on --no-peers --dataset multi --size 64K --prints count --command 'lines=touch ran; wc -l {}'
+    [[ ! -e ran ]] || fail 'a command was run on records with a delimiter'
     ends_with 1 run_on --csv --no-peers --prints count --command 'lines=wc -l {}' sales.csv
     cp sales.csv more.csv
     ends_with 0 run_on --csv --header --no-peers --prints records --command 'cat=splitscan cat --csv {}' ./*.csv
