@@ -25,7 +25,7 @@ static splitscan_plan *save_and_load(splitscan_plan *plan, const splitscan_optio
     return plan;
 }
 
-static splitscan_options random_format(void) {
+static splitscan_options format_for_short_texts(void) {
     static const splitscan_options formats[] = {{.csv = false},
                                                 {.delimiter = "aa", .delimiter_length = 2},
                                                 {.csv = true},
@@ -92,7 +92,7 @@ static void check_random_choice(const splitscan_options *options, const text *fi
 
 TEST(any_choice_of_splits_gives_their_records_after_saving) {
     for (int round = 0; round < 1000; round++) {
-        splitscan_options options = random_format();
+        splitscan_options options = format_for_short_texts();
         options.combine = random_below(2);
         options.lines_per_split = random_below(2) * random_below(4);
         text files[] = {sound_records(&options, 1 + random_below(60)),
@@ -125,7 +125,7 @@ TEST(a_job_reads_a_choice_of_large_splits) {
 
 TEST(each_split_has_its_number_of_records) {
     for (int round = 0; round < 3000; round++) {
-        splitscan_options options = random_format();
+        splitscan_options options = format_for_short_texts();
         options.lines_per_split = 1 + random_below(4);
         options.backend = "read,buffer=7";
         text content = sound_records(&options, 1 + random_below(200));
