@@ -17,6 +17,10 @@
 #define BUFFER_SIZE (2 * MIB)
 /* Once it is a worker's turn, it writes while the bytes are still in its cache. */
 #define WRITE_SIZE (128 * KIB)
+/* On a Zen 3, memcpy() is many times slower if the target lies up to 32 bytes after the source, modulo a
+ * page. Batches start just before a page, so the buffer starts half-way into one. */
+#define BUFFER_ALIGNMENT (4 * KIB)
+#define BUFFER_SHIFT (BUFFER_ALIGNMENT / 2)
 
 /* The bits say which parts of a record are printed, once it is cut at the key separator. */
 typedef enum {
@@ -180,7 +184,8 @@ static bool put_adjacent(splitscan_worker *worker, const splitscan_batch *batch,
 
 static void enter_file(output *out, const char *path) {
     if (!out->bytes)
-        out->bytes = checked(malloc(BUFFER_SIZE));
+        out->bytes =
+            (char *)checked(aligned_alloc(BUFFER_ALIGNMENT, BUFFER_SIZE + BUFFER_ALIGNMENT)) + BUFFER_SHIFT;
     if (path != out->path)
         out->confirmed = out->used;
     out->path = path;
@@ -257,7 +262,9 @@ static bool end_task(splitscan_worker *worker) {
 }
 
 static void free_output(splitscan_worker *worker) {
-    free(((output *)worker->state)->bytes);
+    char *bytes = ((output *)worker->state)->bytes;
+    if (bytes)
+        free(bytes - BUFFER_SHIFT);
 }
 
 enum {
