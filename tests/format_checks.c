@@ -177,3 +177,16 @@ splitscan_options random_format(void) {
     }
     return options;
 }
+
+text random_sound_records(const splitscan_options *options, size_t size) {
+    for (;;) {
+        text content = random_records(options, size);
+        reference_reader reference = reference_open(content.data, content.length, options);
+        for (reference_record record; reference_next(&reference, &record);)
+            continue;
+        reference_close(&reference);
+        if (!reference.failure)
+            return content;
+        free(content.data);
+    }
+}

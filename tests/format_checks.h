@@ -10,6 +10,8 @@ void check_range(splitscan_reader *reader, splitscan_error *error, text content,
 
 /* A text of pieces that matter to the options' format. Most are sound. */
 text random_records(const splitscan_options *options, size_t size);
+/* A sound one, so that any way to read it gives the same. */
+text random_sound_records(const splitscan_options *options, size_t size);
 
 /* Options for records alone, of any format. */
 splitscan_options random_format(void);

@@ -1,20 +1,6 @@
 /* Every record format in jobs, through codecs and pipes, and what its splits cost. */
 #include "format_checks.h"
 
-/* A sound text, so that any way to read it gives the same. */
-static text random_sound_records(const splitscan_options *options, size_t size) {
-    for (;;) {
-        text content = random_records(options, size);
-        reference_reader reference = reference_open(content.data, content.length, options);
-        for (reference_record record; reference_next(&reference, &record);)
-            continue;
-        reference_close(&reference);
-        if (!reference.failure)
-            return content;
-        free(content.data);
-    }
-}
-
 static void check_job(const char *path, text content, const splitscan_options *options) {
     text found = {0};
     text expected = {0};

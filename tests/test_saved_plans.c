@@ -40,20 +40,6 @@ static splitscan_options format_for_short_texts(void) {
     return options;
 }
 
-/* Random records, none of them faulty. */
-static text sound_records(const splitscan_options *options, size_t size) {
-    for (;;) {
-        text content = random_records(options, size);
-        reference_reader reference = reference_open(content.data, content.length, options);
-        for (reference_record record; reference_next(&reference, &record);)
-            continue;
-        reference_close(&reference);
-        if (!reference.failure)
-            return content;
-        free(content.data);
-    }
-}
-
 static void transcribe_split(const splitscan_plan *plan, size_t split, const text *files,
                              const splitscan_options *options, text *transcript) {
     for (size_t i = 0; i < splitscan_plan_range_count(plan, split); i++) {
@@ -95,8 +81,8 @@ TEST(any_choice_of_splits_gives_their_records_after_saving) {
         splitscan_options options = format_for_short_texts();
         options.combine = random_below(2);
         options.lines_per_split = random_below(2) * random_below(4);
-        text files[] = {sound_records(&options, 1 + random_below(60)),
-                        sound_records(&options, 6 + random_below(60))};
+        text files[] = {random_sound_records(&options, 1 + random_below(60)),
+                        random_sound_records(&options, 6 + random_below(60))};
         options.max_split_size = 1 + (files[0].length + files[1].length) / (1 + random_below(12));
         write_file("0", files[0]);
         write_file("1", files[1]);
@@ -128,7 +114,7 @@ TEST(each_split_has_its_number_of_records) {
         splitscan_options options = format_for_short_texts();
         options.lines_per_split = 1 + random_below(4);
         options.backend = "read,buffer=7";
-        text content = sound_records(&options, 1 + random_below(200));
+        text content = random_sound_records(&options, 1 + random_below(200));
         write_file("0", content);
         text expected = {0};
         reference_reader reference = reference_open(content.data, content.length, &options);
