@@ -20,7 +20,8 @@ static void scan(const subject *self, const file_extent *file, answer *found) {
         csv_set_quote(&parser, (unsigned char)work->options.quote);
     const char *text = map_file(file->path, file->length);
     const char *first_row = after_mark(text, file->length);
-    csv_parse(&parser, first_row, file->length - (size_t)(first_row - text), NULL, count_row, &found->records);
+    csv_parse(&parser, first_row, file->length - (size_t)(first_row - text), NULL, count_row,
+              &found->records);
     csv_fini(&parser, NULL, count_row, &found->records);
     unmap_file(text, file->length);
     csv_free(&parser);
