@@ -1,8 +1,9 @@
-/* The device's rate: the reads of uring-direct, with nothing done to the bytes. */
+/* The device's rate: the reads of uring-direct, with the bytes left alone or only loaded. */
 #include "subjects/ceiling_direct.h"
 
 #include "common/memory.h"
 #include "subjects/backends.h"
+#include "subjects/ceilings.h"
 
 #include <fcntl.h>
 #include <liburing.h>
@@ -11,13 +12,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define HUGE_PAGE (2 * MIB)
-
 typedef struct {
     struct io_uring ring;
     splitscan_backend_info settings;
     char *buffers;
     bool registered;
+    bool loads;
 } direct_reader;
 
 static void queue_read(direct_reader *reader, int descriptor, uint64_t slot, uint64_t offset) {
@@ -43,6 +43,8 @@ static bool read_file(direct_reader *reader, const file_extent *file) {
         for (struct io_uring_cqe *done; io_uring_peek_cqe(&reader->ring, &done) == 0;
              offset += reader->settings.buffer) {
             total += (uint64_t)MAX(done->res, 0);
+            if (reader->loads && done->res > 0)
+                load_bytes(reader->buffers + done->user_data * reader->settings.buffer, (size_t)done->res);
             if (offset < file->length)
                 queue_read(reader, descriptor, done->user_data, offset);
             else
@@ -54,15 +56,14 @@ static bool read_file(direct_reader *reader, const file_extent *file) {
     return total >= file->length;
 }
 
-pass_outcome direct_read_pass(subject *self, bool thorough, splitscan_error *error) {
-    (void)thorough;
+static pass_outcome read_files(subject *self, bool loads, splitscan_error *error) {
     if (!self->state) {
         splitscan_backend_info settings;
         if (!probe_backend("uring-direct", &settings, error))
             return PASS_UNAVAILABLE;
         self->state = memcpy(checked(malloc(sizeof settings)), &settings, sizeof settings);
     }
-    direct_reader reader = {.settings = *(splitscan_backend_info *)self->state};
+    direct_reader reader = {.settings = *(splitscan_backend_info *)self->state, .loads = loads};
     if (io_uring_queue_init(reader.settings.depth, &reader.ring, 0) != 0)
         return pass_fails(PASS_UNAVAILABLE, error, "io_uring is refused");
     size_t size = roundup(reader.settings.buffer * reader.settings.depth, HUGE_PAGE);
@@ -78,4 +79,14 @@ pass_outcome direct_read_pass(subject *self, bool thorough, splitscan_error *err
     io_uring_queue_exit(&reader.ring);
     munmap(area, size + HUGE_PAGE);
     return fine ? PASS_RIGHT : pass_fails(PASS_UNAVAILABLE, error, "the file system refuses O_DIRECT");
+}
+
+pass_outcome direct_read_pass(subject *self, bool thorough, splitscan_error *error) {
+    (void)thorough;
+    return read_files(self, false, error);
+}
+
+pass_outcome direct_load_pass(subject *self, bool thorough, splitscan_error *error) {
+    (void)thorough;
+    return read_files(self, true, error);
 }

@@ -4,3 +4,5 @@
 #include "subjects/subject.h"
 
 pass_function direct_read_pass;
+/* A virtual disk can get slower once the CPU reads the buffers that it fills. */
+pass_function direct_load_pass;

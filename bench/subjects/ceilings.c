@@ -44,6 +44,10 @@ static uint64_t load_every_byte(const char *text, size_t size, size_t streams) {
     return load_in_vectors(text, size, streams);
 }
 
+void load_bytes(const char *text, size_t size) {
+    sink = load_every_byte(text, size, 1);
+}
+
 static pass_outcome load_mappings(const workload *work, size_t streams) {
     for (size_t i = 0; i < work->extent_count; i++) {
         const file_extent *file = &work->extents[i];
@@ -89,6 +93,8 @@ void add_ceilings(subject_list *list, const subject *model) {
     subject_add(list, model, CEILING_PREFIX "mmap", mapping_pass);
     subject_add(list, model, CEILING_PREFIX "mmap-streams", interleaved_pass);
     subject_add(list, model, CEILING_PREFIX "read", read_pass);
-    if (HAVE_URING && model->cold)
+    if (HAVE_URING && model->cold) {
         subject_add(list, model, CEILING_PREFIX "direct", direct_read_pass);
+        subject_add(list, model, CEILING_PREFIX "direct-load", direct_load_pass);
+    }
 }
