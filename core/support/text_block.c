@@ -4,37 +4,29 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
+/* Most jobs need no more blocks than this, and may fill only a little of each. */
+#define FEW_BLOCKS 8
+#ifndef MADV_POPULATE_WRITE /* before glibc 2.35 */
+#define MADV_POPULATE_WRITE 23
+#endif
+
 static text_block **list_for(block_pool *pool, size_t size) {
     return size <= USUAL_BLOCK_SIZE ? &pool->usual : &pool->large;
 }
 
 static void free_block(text_block *block) {
-    if (block && block->is_mapped)
-        munmap(block->memory.data, block->memory.capacity);
+    if (block && block->memory.capacity >= HUGE_PAGE)
+        free_huge_pages(block->memory.data, block->memory.capacity);
     else if (block)
         free_pages(block->memory.data);
     free(block);
 }
 
-/* A job that keeps needing fresh blocks cuts them from huge pages, which are four times as quick to fault in.
- */
-static bool cut_from_huge_page(block_pool *pool, text_block *block) {
-    splitscan_error ignored;
-    pthread_mutex_lock(&pool->lock);
-    if (++pool->misses > HUGE_PAGE / USUAL_BLOCK_SIZE && !pool->unused)
-        pool->unused = allocate_huge_pages(HUGE_PAGE, &ignored);
-    *block = (text_block){.memory = {pool->unused, USUAL_BLOCK_SIZE}, .is_mapped = true};
-    bool has_more = pool->unused && (uintptr_t)(pool->unused + USUAL_BLOCK_SIZE) % HUGE_PAGE;
-    pool->unused = has_more ? pool->unused + USUAL_BLOCK_SIZE : NULL;
-    pthread_mutex_unlock(&pool->lock);
-    return block->memory.data;
-}
-
-static text_block *new_block(block_pool *pool, size_t size, splitscan_error *error) {
+static text_block *new_block(size_t size, splitscan_error *error) {
     text_block *block = allocate(1, sizeof *block, error);
-    if (!block || (pool && size == USUAL_BLOCK_SIZE && cut_from_huge_page(pool, block)))
-        return block;
-    bool is_huge = block->is_mapped = size >= HUGE_PAGE;
+    if (!block)
+        return NULL;
+    bool is_huge = size >= HUGE_PAGE;
     block->memory = (buffer){(is_huge ? allocate_huge_pages : allocate_pages)(size, error),
                              is_huge ? roundup(size, HUGE_PAGE) : size};
     if (block->memory.data)
@@ -65,14 +57,15 @@ static text_block *take_pooled(block_pool *pool, size_t size) {
 text_block *block_take(job_thread *thread, size_t size, splitscan_error *error) {
     size = roundup(size, USUAL_BLOCK_SIZE);
     text_block *block = take_pooled(thread->pool, size);
-    if (!block)
-        block = new_block(thread->pool, size, error);
+    bool is_fresh = !block;
+    if (is_fresh)
+        block = new_block(size, error);
     if (!block)
         return NULL;
-    *block = (text_block){.memory = block->memory,
-                          .claim.owner = thread,
-                          .text = block->memory.data,
-                          .is_mapped = block->is_mapped};
+    /* One call costs less than a fault for each page. Huge pages were slower in a virtual machine. */
+    if (is_fresh && size == USUAL_BLOCK_SIZE && thread->pool && ++thread->pool->misses > FEW_BLOCKS)
+        madvise(block->memory.data, size, MADV_POPULATE_WRITE);
+    *block = (text_block){.memory = block->memory, .claim.owner = thread, .text = block->memory.data};
     claim_force(&block->claim, block->memory.capacity);
     return block;
 }
@@ -127,7 +120,5 @@ static void free_list(text_block *block) {
 void pool_destroy(block_pool *pool) {
     free_list(pool->usual);
     free_list(pool->large);
-    if (pool->unused)
-        munmap(pool->unused, -(uintptr_t)pool->unused % HUGE_PAGE);
     pthread_mutex_destroy(&pool->lock);
 }

@@ -15,16 +15,14 @@ typedef struct text_block {
     size_t length;
     struct text_block *next; /* for whoever keeps it in a list */
     atomic_uint keepers;     /* besides the one who took it */
-    bool is_mapped;          /* its memory is huge pages, or a part of one */
 } text_block;
 
 typedef struct block_pool {
     pthread_mutex_t lock;
     text_block *usual;
     text_block *large;
-    size_t size;     /* of both */
-    size_t misses;   /* how often it has had no usual block */
-    uint8_t *unused; /* the rest of the huge page that usual blocks are being cut from, or NULL */
+    size_t size;          /* of both */
+    atomic_size_t misses; /* how often it has had no block to give */
 } block_pool;
 
 /* A block of at least this size, whatever room the budget has. NULL if memory runs out. */
