@@ -37,12 +37,10 @@ void *allocate_huge_pages(size_t size, splitscan_error *error) {
         (void)FAIL_MEMORY(error);
         return NULL;
     }
-    /* The last place that is aligned, so that it joins the mapping above. A process may have only 65,530. */
-    size_t after = (uintptr_t)area % HUGE_PAGE;
-    size_t before = HUGE_PAGE - after;
-    munmap(area, before);
-    if (after)
-        munmap(area + before + size, after);
+    size_t before = -(uintptr_t)area % HUGE_PAGE;
+    if (before)
+        munmap(area, before);
+    munmap(area + before + size, HUGE_PAGE - before);
     madvise(area + before, size, MADV_HUGEPAGE);
     return area + before;
 }
