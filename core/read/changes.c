@@ -106,7 +106,9 @@ bool hold_to_plan(byte_input *input, planned_file *planned, splitscan_error *err
     input->kind = INPUT_FILE;
     input->length = planned->facts.length;
     input->planned = planned;
-    return is_untouched(&input->at_open, &planned->facts) || watch_for_changes(input, error);
+    bool has_nothing_to_compare = planned->facts.kind == FILE_DESCRIBED && !planned->fingerprint;
+    return has_nothing_to_compare || is_untouched(&input->at_open, &planned->facts) ||
+           watch_for_changes(input, error);
 }
 
 bool check_unchanged(const byte_input *input, splitscan_error *error) {
