@@ -182,6 +182,24 @@ TEST(a_split_looks_back_only_as_far_as_it_must) {
     assert_in_range(length_of_look_back("\"\n\"\n", 100 * KIB), 19 * MIB, 20 * MIB);
 }
 
+static bool has_looked_far(void *context) {
+    return ((const watched_text *)context)->earliest < 3 * MIB;
+}
+
+TEST(a_long_look_back_can_be_cancelled) {
+    watched_text watched = {repeated("\"\n\"\n", 4 * MIB), UINT64_MAX};
+    splitscan_options options = completed(
+        (splitscan_options){.csv = true, .is_cancelled = has_looked_far, .context = &watched}, NULL, MIB);
+    splitscan_error error;
+    splitscan_reader *reader = splitscan_reader_new(&options, &error);
+    splitscan_callback callback = {read_watched, &watched, "rows", watched.content.length};
+    assert_int_equal(splitscan_start_callback(reader, &callback, 4 * MIB - 9, 9, &error),
+                     SPLITSCAN_CANCELLED);
+    assert_true(watched.earliest > 2 * MIB);
+    splitscan_close(reader);
+    free(watched.content.data);
+}
+
 static int64_t read_once_only(void *context, void *target, size_t size, uint64_t offset) {
     const text *content = context;
     if (offset > 0)
@@ -217,5 +235,5 @@ RUN_TESTS(CASE(jobs_and_plans_give_the_records_of_one_read),
           CASE(splits_of_bzip2_give_the_records_of_one_read),
           CASE(a_job_gives_each_header_before_the_records_of_its_file),
           CASE(a_job_reads_a_file_at_most_twice_to_find_its_records),
-          CASE(a_split_looks_back_only_as_far_as_it_must),
+          CASE(a_split_looks_back_only_as_far_as_it_must), CASE(a_long_look_back_can_be_cancelled),
           CASE(a_live_input_gives_a_record_as_soon_as_it_is_whole))

@@ -11,11 +11,14 @@ int64_t end_in_text(const text_pipeline *pipeline, const record_cutter *cutter, 
 
 /* By reads of just that size, where the source would read ahead. */
 static bool peek_stored(void *context, text_span *span, uint8_t *target, splitscan_error *error) {
+    const byte_input *input = context;
+    if (thread_is_cancelled(input->thread))
+        return FAIL_CANCELLED(error);
     int64_t end = span->end;
     span->start = span->end = MAX(span->start, 0);
     for (size_t got = 1; got && span->end < end; span->end += (int64_t)got)
-        if (!input_read(context, span->end, target + (span->end - span->start), (size_t)(end - span->end),
-                        &got, error))
+        if (!input_read(input, span->end, target + (span->end - span->start), (size_t)(end - span->end), &got,
+                        error))
             return false;
     return true;
 }
