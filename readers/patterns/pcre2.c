@@ -15,7 +15,8 @@
 #define LONG_LINE KIB
 #define STEPS_FOR_ANY_LINE 10000
 #define STEPS_FOR_EACH_BYTE 200
-#define LARGEST_STACK (64 * MIB)
+/* Each reader reserves this much address space, which batch systems limit. */
+#define LARGEST_STACK (16 * MIB)
 /* Logs hold bytes that are not valid UTF-8. */
 #define FLAGS (PCRE2_ANCHORED | PCRE2_NEVER_UTF)
 
