@@ -52,6 +52,7 @@ typedef struct {
     size_t at;
     csv_state state;
     size_t opening; /* of the quoted field that it is in, or NO_OPENING if that lies before the slice */
-    size_t count;   /* of the CRs and LFs outside quotes. The position after each is in the slice's array. */
+    size_t count; /* of the CRs and LFs outside quotes. The position after each is in the slice's array, if it
+                     has one. */
     size_t usual_gap; /* bytes from one of those to the next, lately */
 } row_scan;

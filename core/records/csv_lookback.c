@@ -25,8 +25,7 @@ static field_map map_fields(csv_cutter *self, const uint8_t *bytes, size_t lengt
     for (csv_state state = 0; length && state < CSV_STATES; state++) {
         csv_state next = machine_step(&self->machine, state, bytes[first]);
         if (!is_known[next])
-            outcomes[next] = machine_pass(&self->machine, next, bytes + first + 1, length - first - 1,
-                                          self->base.value_ends);
+            outcomes[next] = machine_pass(&self->machine, next, bytes + first + 1, length - first - 1, NULL);
         is_known[next] = true;
         map.states.after[state] = (uint8_t)outcomes[next].state;
         if (is_in_quoted_field(state) && is_in_quoted_field(outcomes[next].state) &&

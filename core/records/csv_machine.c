@@ -94,7 +94,7 @@ static bool scan_plainly(const csv_machine *machine, const text_slice *slice, si
             break;
         if (state == CSV_FIELD_START && next == CSV_QUOTED)
             scan->opening = at;
-        if (next == CSV_FIELD_START && is_line_end(data[at]))
+        if (next == CSV_FIELD_START && is_line_end(data[at]) && slice->ends)
             slice->ends[scan->count++] = slice->base + (uint32_t)at + 1;
         state = next;
     }
@@ -116,7 +116,7 @@ bool machine_scan(csv_machine *machine, const text_slice *slice, row_scan *scan)
         if (!scan_plainly(machine, slice, MIN(scan->at + machine->plain_length, slice->limit), scan))
             return false;
     }
-    if (slice->limit >= SLICE_SIZE / 4)
+    if (slice->limit >= SLICE_SIZE / 4 && slice->ends)
         machine->usual_gap = slice->limit / (scan->count + 1);
     return true;
 }
@@ -145,7 +145,7 @@ csv_outcome machine_pass(csv_machine *machine, csv_state state, const uint8_t *b
             scan.state = CSV_UNQUOTED;
         outcome.state = scan.state;
         outcome.has_opening |= scan.opening != NO_OPENING;
-        size_t last = scan.count ? scratch[scan.count - 1] : 0;
+        size_t last = scratch && scan.count ? scratch[scan.count - 1] : 0;
         outcome.last_row_end = last ? done + last + starts_cr_lf(&slice, last - 1) : outcome.last_row_end;
     }
     return outcome;

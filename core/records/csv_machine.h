@@ -33,6 +33,7 @@ typedef struct {
     size_t last_row_end; /* 0 if there is none */
 } csv_outcome;
 
-/* Passes over any number of bytes, and over their faults. `scratch` has SLICE_POSITIONS entries. */
+/* Passes over any number of bytes, and over their faults. It finds row ends only if it has `scratch`, with
+ * SLICE_POSITIONS entries. */
 csv_outcome machine_pass(csv_machine *machine, csv_state state, const uint8_t *bytes, size_t length,
                          uint32_t *scratch);

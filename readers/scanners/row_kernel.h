@@ -138,7 +138,8 @@ KERNEL void scan_row_groups(const csv_syntax *given, const text_slice *slice, ro
     masks.escapes_next[0] = scan->state == CSV_ESCAPED;
     const uint8_t *text = slice->data + scan->at;
     uint32_t bias = slice->base + (uint32_t)scan->at + 1;
-    uint32_t *out = slice->ends + scan->count;
+    uint32_t *first = slice->ends ? slice->ends + scan->count : NULL;
+    uint32_t *out = first;
     size_t groups = (slice->limit - scan->at) / GROUP_SIZE;
     for (size_t group = 0; group < MIN(lag, groups); group++)
         find_group_masks(text, group, &syntax, has_escape, &masks);
@@ -148,17 +149,17 @@ KERNEL void scan_row_groups(const csv_syntax *given, const text_slice *slice, ro
             find_group_masks(text, done + lag, &syntax, has_escape, &masks);
         if (!find_group_ends(&masks, done, &carry))
             break;
-        if (__builtin_expect(done >= lag, 1))
+        if (__builtin_expect(done >= lag && first, 1))
             out = emit_group_ends(&masks, done - lag, bias, out, density);
     }
-    for (size_t group = done - MIN(done, lag); group < done; group++)
+    for (size_t group = done - MIN(done, lag); first && group < done; group++)
         out = emit_group_ends(&masks, group, bias, out, density);
     csv_state state = state_after(&carry, has_escape && masks.escapes_next[done]);
     if (is_in_quoted_field(state))
         find_opening(masks.in_fields, scan->at + done * GROUP_SIZE, scan);
     scan->at += done * GROUP_SIZE;
     scan->state = state;
-    scan->count = (size_t)(out - slice->ends);
+    scan->count += first ? (size_t)(out - first) : 0;
 }
 
 /* Bytes from one line end to the next at which one loop overtakes the other, with AVX2 on a Zen 3. */
