@@ -5,6 +5,7 @@
 
 #define TARGET __attribute__((target("avx2,bmi,popcnt")))
 #define LANES 32
+#define FIRST_BIT _tzcnt_u64
 typedef __m256i lane_hits;
 
 static inline TARGET lane_hits lanes_equal(const uint8_t *bytes, uint8_t byte) {

@@ -16,15 +16,20 @@
  *   hit_mask(hits[64 / LANES])       the mask of 64 positions
  *   any_hit(hits)                    whether a comparison hit at all
  *   any_bit(bytes)                   whether any of 32 bytes is not zero
- * and, with HAS_COMPRESS,
- *   compress_hits(mask, base, out)   writes a mask's positions, and perhaps more, up to 64; returns their end
- * and gets scan() and scan_rows(), for its scanner_type. */
+ * and, if it has an instruction for it,
+ *   FIRST_BIT(mask)                  the index of the lowest bit; anything for a mask of 0, but with no
+ * branch and, with HAS_COMPRESS, compress_hits(mask, base, out)   writes a mask's positions, and perhaps
+ * more, up to 64; returns their end and gets scan() and scan_rows(), for its scanner_type. */
 #include "vector.h"
 
 #include <string.h>
 
 #define KERNEL static inline __attribute__((always_inline)) TARGET
 #define UNROLLED _Pragma("GCC unroll 32")
+
+#ifndef FIRST_BIT
+#define FIRST_BIT(mask) __builtin_ctzll((mask) | UINT64_C(1) << 63)
+#endif
 
 #define BLOCK_SIZE ((size_t)64)
 #define PARTS (BLOCK_SIZE / LANES)
@@ -89,10 +94,9 @@ KERNEL uint64_t find_block_mask(hit_rule rule, probe_set *probes, size_t at) {
 
 /* Writes `sure` positions whether or not the mask has them, and then moves on by the true count. */
 KERNEL uint32_t *emit_bits(uint64_t mask, uint32_t base, uint32_t *out, int sure, size_t *overflows) {
-    const uint64_t top_bit = UINT64_C(1) << 63; /* keeps ctz defined, with no branch */
     int count = __builtin_popcountll(mask);
     UNROLLED for (int i = 0; i < sure; i++) {
-        uint32_t position = base + (uint32_t)__builtin_ctzll(mask | top_bit);
+        uint32_t position = base + (uint32_t)FIRST_BIT(mask);
         __asm__("" : "+r"(position)); /* or the compiler packs the stores into a vector, which is slower */
         out[i] = position;
         mask &= mask - 1;
@@ -155,8 +159,12 @@ KERNEL uint32_t *scan_sparse(hit_rule rule, probe_set *probes, kernel_pass *pass
     uint32_t *out = pass->out;
     uint32_t bias = pass->bias;
     size_t overflows = 0;
-    for (size_t at = 0, length = pass->length; at < length; at += BLOCK_SIZE) {
-        out = emit_bits(find_block_mask(rule, probes, at), bias + (uint32_t)at, out, 2, &overflows);
+    const size_t step = rule == FIND_FOUR_BYTES ? BLOCK_SIZE : GROUP_SIZE; /* which is slower unrolled */
+    for (size_t at = 0, length = pass->length; at < length; at += step) {
+        UNROLLED for (size_t block = 0; block < step; block += BLOCK_SIZE) {
+            out = emit_bits(find_block_mask(rule, probes, at + block), bias + (uint32_t)(at + block), out, 2,
+                            &overflows);
+        }
     }
     pass->overflows += overflows;
     return out;
