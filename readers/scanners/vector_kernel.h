@@ -16,10 +16,13 @@
  *   hit_mask(hits[64 / LANES])       the mask of 64 positions
  *   any_hit(hits)                    whether a comparison hit at all
  *   any_bit(bytes)                   whether any of 32 bytes is not zero
- * and, if it has an instruction for it,
- *   FIRST_BIT(mask)                  the index of the lowest bit; anything for a mask of 0, but with no
- * branch and, with HAS_COMPRESS, compress_hits(mask, base, out)   writes a mask's positions, and perhaps
- * more, up to 64; returns their end and gets scan() and scan_rows(), for its scanner_type. */
+ *
+ * It may also define:
+ *   FIRST_BIT(mask)                  the index of the lowest bit, or anything for 0, with no branch
+ *   HAS_COMPRESS, and with it
+ *   compress_hits(mask, base, out)   writes a mask's positions, and perhaps more, up to 64; returns their end
+ *
+ * It gets scan() and scan_rows(), for its scanner_type. */
 #include "vector.h"
 
 #include <string.h>
