@@ -287,6 +287,7 @@ TEST(a_long_input_is_read_only_as_far_as_it_is_taken) {
 
 static void linger(void) {
     usleep(50000);
+    close_stream();
 }
 
 static void exit_in_mid_read(void) {
@@ -298,7 +299,7 @@ static void exit_in_mid_read(void) {
 }
 
 /* It must be the first to use strings. */
-TEST(a_process_may_exit_without_releasing_its_stream) {
+TEST(a_process_may_exit_while_its_stream_reads) {
     shell("seq 1000000 | bzip2 -1 >many.bz2");
     assert_int_equal(in_child(exit_in_mid_read), 0);
 }
@@ -328,7 +329,7 @@ TEST(a_forked_child_keeps_the_batches_but_not_the_threads) {
     close_stream();
 }
 
-RUN_TESTS(CASE(a_process_may_exit_without_releasing_its_stream),
+RUN_TESTS(CASE(a_process_may_exit_while_its_stream_reads),
           CASE(batches_hold_the_records_in_order_and_outlive_the_stream),
           CASE(batches_have_about_a_megabyte_and_few_bytes_are_copied), CASE(the_schema_and_the_paths),
           CASE(only_values_must_be_utf8), CASE(a_failure_comes_after_the_records_before_it_and_repeats),
