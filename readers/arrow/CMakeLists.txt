@@ -5,6 +5,7 @@ target_link_libraries(splitscan_arrow PRIVATE splitscan_core)
 
 option(SPLITSCAN_WITH_SIMDJSON "Build Arrow's string columns" ON)
 find_library(SPLITSCAN_SIMDJSON_LIBRARY simdjson)
+set(soname "")
 set(SPLITSCAN_HAVE_SIMDJSON OFF CACHE INTERNAL "")
 if(NOT SPLITSCAN_WITH_SIMDJSON)
   message(STATUS "Splitscan: LEFT OUT: Arrow's string columns, as SPLITSCAN_WITH_SIMDJSON is off")
