@@ -154,3 +154,12 @@ def test_damage_is_never_taken_for_the_end():
 def test_invalid_utf8_names_its_place():
     with pytest.raises(UnicodeDecodeError, match="text: the record at offset 3 .*errors="):
         read(b"ok\ncaf\xe9", encoding="utf-8")
+
+
+def test_a_header_that_cannot_be_decoded_loses_no_record():
+    Path("a").write_bytes(b"\xff\n1\n2\n")
+    records = splitscan.records("a", header=True, encoding="utf-8")
+    for _ in range(2):
+        with pytest.raises(UnicodeDecodeError, match="offset 0"):
+            next(records)
+    assert (records.header, list(records)) == (None, ["1", "2"])

@@ -168,7 +168,8 @@ static PyObject *next_item(PyObject *object) {
 static PyObject *get_header(PyObject *object, void *closure) {
     (void)closure;
     records *self = (records *)object;
-    if (!self->header && self->reader && !take_step(self, self->is_started ? read_batch : start_next_split))
+    bool is_before_first = !self->header && self->reader && self->index == self->batch.count;
+    if (is_before_first && !take_step(self, self->is_started ? read_batch : start_next_split))
         return NULL;
     return Py_NewRef(self->header ? self->header : Py_None);
 }
