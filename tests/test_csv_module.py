@@ -40,7 +40,14 @@ def written_rows(rng, separator, quote, escape):
 
 def typed_rows(rng, separator, quote, _escape):
     """With quotes where no writer puts them, blank lines and mixed line ends."""
-    fields = ["", "plain", f"5{quote} pipe", f" {quote}late{quote}", f"{quote}a{quote}b{quote}", f"a{quote * 2}"]
+    fields = [
+        "",
+        "plain",
+        f"5{quote} pipe",
+        f" {quote}late{quote}",
+        f"{quote}a{quote}b{quote}",
+        f"a{quote * 2}",
+    ]
     fields += [f"{quote}two\nlines{quote}", quote * 2, quote * 4]
     rows = (separator.join(rng.choices(fields, k=rng.randrange(5))) for _ in range(300))
     return "".join(row + rng.choice(["\n", "\r\n", "\r"]) for row in rows)

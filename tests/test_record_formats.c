@@ -207,7 +207,7 @@ TEST(options_that_contradict_each_other_are_refused) {
 TEST(random_texts_cuts_and_buffers) {
     const char *const *backends = backend_pairs();
     for (size_t round = 0, next = 0; round < 3000; round++, next = backends[next + 1] ? next + 1 : 0) {
-        char backend[64];
+        char backend[64] = "";
         splitscan_options options = completed(random_format(), backend, MIB);
         text content = random_records(&options, 1 + random_below(round % 16 ? 2000 : 90000));
         write_file("random", content);

@@ -27,7 +27,7 @@ static splitscan_options take_format(text *input) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     text input = {(char *)data, size, 0};
-    char backend[64];
+    char backend[64] = "";
     splitscan_options options = completed(take_format(&input), backend, MIB);
     size_t buffer = take_byte(&input);
     snprintf(backend, sizeof backend, "%s,buffer=%zu", buffer % 3 ? "auto" : "mmap", 1 + buffer * buffer);
