@@ -134,6 +134,23 @@ TEST(a_record_starts_at_each_line_that_matches) {
     }
 }
 
+TEST(a_start_that_matched_before_settles_only_what_it_must) {
+    text content = {0};
+    while (content.length < MIB) {
+        append_format(&content, "2026-0%zu", 1 + content.length / (200 * KIB));
+        append_random(&content, random_below(12), LITERAL("1 -"));
+        append(&content, "\r\n", 1 + random_below(2));
+    }
+    write_file("log", content);
+    const char *const patterns[] = {"\\d+-0[135]",  "\\d+-\\d+ ", "\\d+-\\d\\d\\b", "\\d+-..$",
+                                    "\\d+-..(?!-)", ".{16}",      ".{17}"};
+    for (size_t i = 0; i < COUNT_OF(patterns); i++) {
+        splitscan_options options = completed((splitscan_options){.record_start = patterns[i]}, NULL, MIB);
+        assert_reads_file("log", content, &options);
+    }
+    free(content.data);
+}
+
 static text line_of(size_t length, const char *end) {
     text content = {0};
     append_format(&content, "first\n");
@@ -229,6 +246,7 @@ TEST(random_texts_cuts_and_buffers) {
 RUN_TESTS(CASE(fixed_length_records_belong_to_the_split_that_they_start_in),
           CASE(a_line_end_in_a_quoted_field_ends_no_row), CASE(rows_in_doubt_are_errors),
           CASE(every_pair_of_cuts_in_csv), CASE(a_record_starts_at_each_line_that_matches),
+          CASE(a_start_that_matched_before_settles_only_what_it_must),
           CASE(no_pattern_takes_more_than_linear_time),
           CASE(skip_and_header_leave_out_records_whichever_splits_hold_them),
           CASE(options_that_contradict_each_other_are_refused), CASE(random_texts_cuts_and_buffers))

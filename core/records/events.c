@@ -8,10 +8,21 @@
 /* Of a line whose end has not been found yet, the pattern first gets this much. */
 #define FIRST_LOOK ((size_t)256)
 
+#define SLICES_PER_UPDATE 32
+
+/* First bytes that make a line match, whatever follows. The events of a log share theirs for a long time, as
+ * with a date, and comparing those is several times faster than asking the pattern. */
+typedef struct {
+    uint64_t bytes[2];
+    uint64_t mask[2];
+} known_start;
+
 typedef struct {
     terminated_cutter base;
     compiled_pattern *pattern;
     uint8_t by_first_byte[256]; /* the match_outcome of each */
+    known_start known;
+    unsigned slices_to_update;
 } event_cutter;
 
 /* A line that starts at `line`, and goes on to a line end or beyond the `length` bytes that there are. */
@@ -32,17 +43,60 @@ static size_t terminator_start(const uint8_t *bytes, size_t end) {
     return end - 1 - (end >= 2 && memcmp(bytes + end - 2, "\r\n", 2) == 0);
 }
 
+static bool has_known_start(known_start known, const uint8_t *line) {
+    uint64_t bytes[2];
+    memcpy(bytes, line, sizeof bytes);
+    return (((bytes[0] & known.mask[0]) ^ known.bytes[0]) | ((bytes[1] & known.mask[1]) ^ known.bytes[1])) ==
+           0;
+}
+
+/* From a line that matches. */
+static void update_known_start(event_cutter *self, const uint8_t *line, size_t length) {
+    self->slices_to_update = SLICES_PER_UPDATE;
+    for (size_t size = 1; size <= MIN(length, sizeof self->known.bytes); size++) {
+        if (built_pattern_engine->match(self->pattern, line, size, false) != MATCH_YES)
+            continue;
+        self->known = (known_start){0};
+        memcpy(self->known.bytes, line, size);
+        memset(self->known.mask, 0xff, size);
+        return;
+    }
+}
+
 /* The line after the slice's terminator number `index`. */
 static match_outcome match_line(event_cutter *self, const text_slice *slice, size_t index, size_t count) {
     size_t start = slice->ends[index] - slice->base;
+    const uint8_t *line = slice->data + start;
     if (index + 1 == count)
-        return match_open_line(self, slice->data + start, MIN(slice->length - start, SPLITSCAN_MAX_RECORD),
+        return match_open_line(self, line, MIN(slice->length - start, SPLITSCAN_MAX_RECORD),
                                self->base.cutter.text->at_end);
-    match_outcome outcome = self->by_first_byte[slice->data[start]];
-    if (outcome != MATCH_NEEDS_MORE)
-        return outcome;
-    size_t end = terminator_start(slice->data, slice->ends[index + 1] - slice->base);
-    return built_pattern_engine->match(self->pattern, slice->data + start, end - start, true);
+    size_t length = terminator_start(slice->data, slice->ends[index + 1] - slice->base) - start;
+    match_outcome outcome = built_pattern_engine->match(self->pattern, line, length, true);
+    if (outcome == MATCH_YES && self->slices_to_update == 0)
+        update_known_start(self, line, length);
+    return outcome;
+}
+
+/* Keeps the terminators from number `index` on while their lines' first bytes settle it. It has no branch
+ * that depends on which way. Returns where it stopped. */
+static inline size_t keep_while_settled(const event_cutter *self, const text_slice *slice, size_t index,
+                                        size_t count, size_t *kept) {
+    known_start known = self->known;
+    uint32_t *ends = slice->ends;
+    uint32_t *out = ends + *kept;
+    for (size_t base = slice->base; index < count && ends[index] - base + sizeof known.bytes <= slice->length;
+         index++) {
+        const uint8_t *line = slice->data + (ends[index] - base);
+        /* A known start makes MATCH_YES of MATCH_NEEDS_MORE. */
+        unsigned outcome = self->by_first_byte[*line];
+        outcome -= (outcome == MATCH_NEEDS_MORE) & has_known_start(known, line);
+        if (outcome > MATCH_YES)
+            break;
+        *out = ends[index];
+        out += outcome;
+    }
+    *kept = (size_t)(out - ends);
+    return index;
 }
 
 /* For the line at `start` in the slice, which the pattern cannot tell yet. */
@@ -66,7 +120,8 @@ static bool scan(terminated_cutter *base, text_slice *slice, scan_result *found,
         return false;
     size_t lines = found->count;
     found->count = 0;
-    for (size_t i = 0; i < lines; i++) {
+    self->slices_to_update -= self->slices_to_update > 0;
+    for (size_t i = 0; (i = keep_while_settled(self, slice, i, lines, &found->count)) < lines; i++) {
         match_outcome outcome = match_line(self, slice, i, lines);
         if (outcome > MATCH_YES) {
             /* The next slice starts with this terminator, if the range still needs to know. */
@@ -126,6 +181,7 @@ static record_cutter *create(const splitscan_options *options, const scanner_typ
     if (!self)
         return NULL;
     self->base.scan = scan;
+    self->known.bytes[0] = 1; /* outside its mask, so no line has it */
     if (compile(self, options->record_start, error))
         return &self->base.cutter;
     destroy(&self->base.cutter);

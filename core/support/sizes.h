@@ -1,4 +1,4 @@
-/* Units and bounds. */
+/* Units and bounds. The programs and the Python module use this too. */
 #pragma once
 
 #include <stddef.h>
