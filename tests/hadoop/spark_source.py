@@ -218,10 +218,10 @@ class Refusals(SparkTest):
         rows = self.read()
         rows.createTempView("lines")
         for action, message in [
-            (lambda: rows.write.format("splitscan").save(f"{self.folder}/out"), "(?i)splitscan"),
+            (lambda: rows.write.format("splitscan").save(f"{self.folder}/out"), "only reads"),
             (
                 lambda: rows.write.format("splitscan").mode("overwrite").save(str(self.folder)),
-                "(?i)splitscan",
+                "only reads",
             ),
             (lambda: self.spark.sql("INSERT INTO lines VALUES ('b')"), "only reads"),
             (lambda: self.spark.readStream.format("splitscan").load(str(self.folder)), "stream"),

@@ -105,17 +105,13 @@ final class SplitscanTable extends FileTable implements SupportsMetadataColumns 
 
   @Override
   public WriteBuilder newWriteBuilder(LogicalWriteInfo info) {
-    throw cannotWrite();
+    throw SplitscanSource.cannotWrite();
   }
 
   /** Spark asks for it on INSERT. */
   @Override
   public Class<? extends FileFormat> fallbackFileFormat() {
-    throw cannotWrite();
-  }
-
-  private static UnsupportedOperationException cannotWrite() {
-    return new UnsupportedOperationException("splitscan only reads: write with the format text");
+    throw SplitscanSource.cannotWrite();
   }
 
   /** A column that is there only when a query names it. */
