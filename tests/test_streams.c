@@ -121,16 +121,19 @@ TEST(a_job_on_an_idle_pipe_can_be_cancelled) {
 typedef struct {
     text member;
     int writer;
-    atomic_int records;
+    int records;
+    pthread_mutex_t lock;
 } live_job;
 
 static bool answer_slowly(splitscan_worker *worker, const splitscan_batch *batch) {
     live_job *job = worker->context;
     usleep(1000);
+    pthread_mutex_lock(&job->lock);
     job->records += (int)batch->count;
-    if (job->records == 50)
-        return close(job->writer) == 0;
-    return write(job->writer, job->member.data, job->member.length) == (ssize_t)job->member.length;
+    bool is_done = job->records == 50 ? close(job->writer) == 0
+                                      : write(job->writer, job->member.data, job->member.length) > 0;
+    pthread_mutex_unlock(&job->lock);
+    return is_done;
 }
 
 /* Each member is written only once the one before has been delivered. */
@@ -139,7 +142,7 @@ TEST(a_decoder_that_waits_for_its_pipe_holds_back_no_record) {
     for (unsigned threads = 2; threads <= 4; threads++) {
         int ends[2];
         assert_int_equal(pipe2(ends, O_CLOEXEC), 0);
-        live_job context = {read_file("member"), ends[1], 0};
+        live_job context = {read_file("member"), ends[1], 0, PTHREAD_MUTEX_INITIALIZER};
         assert_int_equal(write(ends[1], context.member.data, context.member.length), context.member.length);
         char path[32];
         snprintf(path, sizeof path, "/dev/fd/%d", ends[0]);
