@@ -209,6 +209,7 @@ static int64_t read_once_only(void *context, void *target, size_t size, uint64_t
 }
 
 TEST(a_live_input_gives_a_record_as_soon_as_it_is_whole) {
+    shell("echo ab | gzip -n >short.gz");
     struct {
         text so_far;
         splitscan_options options;
@@ -217,6 +218,7 @@ TEST(a_live_input_gives_a_record_as_soon_as_it_is_whole) {
         {LITERAL("h\n\"a\nb\"\n\"c\n"), {.csv = true, .header = true}, 5},
         {LITERAL("1 a\n b\n2 c"), {.record_start = "\\d "}, 6},
         {LITERAL("abcd"), {.record_length = 3}, 3},
+        {read_file("short.gz"), {0}, 2},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         splitscan_options options = completed(cases[i].options, NULL, MIB);
@@ -229,6 +231,7 @@ TEST(a_live_input_gives_a_record_as_soon_as_it_is_whole) {
         assert_int_equal(splitscan_batch_record(batch, 0).length, cases[i].length);
         splitscan_close(reader);
     }
+    free(cases[COUNT_OF(cases) - 1].so_far.data);
 }
 
 RUN_TESTS(CASE(jobs_and_plans_give_the_records_of_one_read),

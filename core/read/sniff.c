@@ -55,24 +55,6 @@ static bool holds_record(stream_head head) {
     return memchr(head.bytes, '\n', head.length) || memchr(head.bytes, '\r', head.length);
 }
 
-static bool is_enough(stream_head head, bool may_wait) {
-    size_t skipped = skippable_size(head);
-    if (head.length >= MIN(skipped + HEAD_SIZE, LONGEST_HEAD))
-        return true;
-    return !may_wait && !skipped && holds_record(head) && !may_become_signature(head);
-}
-
-bool read_head(byte_cursor *cursor, bool may_wait, stream_head *head, splitscan_error *error) {
-    for (;;) {
-        head->bytes = cursor_at(cursor, 0);
-        head->length = (size_t)cursor->end;
-        if (cursor->at_end || is_enough(*head, may_wait))
-            return true;
-        if (!cursor_extend(cursor, 0, error))
-            return false;
-    }
-}
-
 /* Where skippable frames hide the signature, the `expected` codec is taken if it has such frames, or else the
  * first that does. */
 static const codec_row *codec_by_content(stream_head head, const codec_row *expected) {
@@ -88,6 +70,25 @@ static const codec_row *codec_by_content(stream_head head, const codec_row *expe
             likely = codec;
     }
     return likely;
+}
+
+static bool is_enough(stream_head head, bool may_wait) {
+    size_t skipped = skippable_size(head);
+    if (head.length >= MIN(skipped + HEAD_SIZE, LONGEST_HEAD))
+        return true;
+    return !may_wait && !skipped &&
+           (codec_by_content(head, NULL) || (holds_record(head) && !may_become_signature(head)));
+}
+
+bool read_head(byte_cursor *cursor, bool may_wait, stream_head *head, splitscan_error *error) {
+    for (;;) {
+        head->bytes = cursor_at(cursor, 0);
+        head->length = (size_t)cursor->end;
+        if (cursor->at_end || is_enough(*head, may_wait))
+            return true;
+        if (!cursor_extend(cursor, 0, error))
+            return false;
+    }
 }
 
 static const codec_row *recognised_codec(stream_head head) {
