@@ -7,7 +7,8 @@ target_include_directories(splitscan_program PUBLIC . ../core)
 target_link_libraries(splitscan_program PUBLIC splitscan_static splitscan_settings PkgConfig::JANSSON)
 
 add_executable(splitscan_cli main.c commands/backends.c commands/cat.c commands/count.c commands/job_request.c
-  commands/plain_request.c commands/splits.c commands/word_list.c commands/word_table.c commands/wordcount.c)
+  commands/ordered_output.c commands/plain_request.c commands/splits.c
+  commands/word_list.c commands/word_table.c commands/wordcount.c)
 set_target_properties(splitscan_cli PROPERTIES OUTPUT_NAME splitscan)
 target_include_directories(splitscan_cli SYSTEM PRIVATE ${XXHASH_INCLUDE_DIRS})
 target_link_libraries(splitscan_cli PRIVATE splitscan_program)

@@ -1,26 +1,18 @@
-/* splitscan cat. Each worker formats its records into a buffer of its own, and writes it when its turn has
- * come. */
+/* splitscan cat: formatting records and the header. */
 #include "commands.h"
 #include "common/arguments.h"
 #include "common/messages.h"
 #include "job_request.h"
+#include "ordered_output.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-/* Room for a whole task of 1 MiB, with its fields. */
-#define BUFFER_SIZE (2 * MIB)
 /* Once it is a worker's turn, it writes while the bytes are still in its cache. */
 #define WRITE_SIZE (128 * KIB)
-/* On a Zen 3, memcpy() is many times slower if the target lies up to 32 bytes after the source, modulo a
- * page. Batches start just before a page, so the buffer starts half-way into one. */
-#define BUFFER_ALIGNMENT (4 * KIB)
-#define BUFFER_SHIFT (BUFFER_ALIGNMENT / 2)
 
 /* The bits say which parts of a record are printed, once it is cut at the key separator. */
 typedef enum {
@@ -53,65 +45,15 @@ typedef struct {
 } cat_request;
 
 typedef struct {
-    size_t used;
-    size_t confirmed;         /* of those: the bytes from files that were read to their end */
-    const char *path;         /* of the latest batch */
+    ordered_output output;    /* first, where its functions look for it */
     const char *refused_path; /* its header differs, so its records are left out */
-    bool has_turn;
-    bool wrote_part; /* the latest write ended inside a record */
-    char *bytes;
-} output;
-
-static void write_all(const char *bytes, size_t length) {
-    for (size_t done = 0; done < length;) {
-        ssize_t written = write(STDOUT_FILENO, bytes + done, length - done);
-        if (written >= 0)
-            done += (size_t)written;
-        else if (errno == EAGAIN)
-            poll(&(struct pollfd){.fd = STDOUT_FILENO, .events = POLLOUT}, 1, -1);
-        else if (errno != EINTR)
-            die_writing(errno);
-    }
-}
-
-static bool take_turn(splitscan_worker *worker) {
-    output *out = worker->state;
-    out->has_turn = out->has_turn || splitscan_wait_turn(worker);
-    return out->has_turn;
-}
-
-/* Bytes from a file that has changed may be zeros, so they are dropped. */
-static bool flush(splitscan_worker *worker) {
-    output *out = worker->state;
-    if (!out->used)
-        return true;
-    if (!take_turn(worker))
-        return false;
-    size_t length = splitscan_confirm(worker) ? out->used : out->confirmed;
-    write_all(out->bytes, length);
-    /* Or the next file's first record would be joined to that part. */
-    char terminator = ((const cat_request *)worker->context)->terminator;
-    if (length == 0 && out->wrote_part)
-        write_all(&terminator, 1);
-    out->wrote_part = length > 0 && out->bytes[length - 1] != terminator;
-    out->used = out->confirmed = 0;
-    return true;
-}
-
-/* Room for `size` more bytes, at most a buffer's worth. NULL if the job has stopped. */
-static inline char *claim(splitscan_worker *worker, size_t size) {
-    output *out = worker->state;
-    if (out->used + size > BUFFER_SIZE && !flush(worker))
-        return NULL;
-    out->used += size;
-    return out->bytes + out->used - size;
-}
+} cat_worker;
 
 static inline bool put(splitscan_worker *worker, const char *bytes, size_t length, bool hex, char after) {
     for (;;) {
         size_t piece = MIN(length, WRITE_SIZE);
         bool is_last = piece == length;
-        char *target = claim(worker, (piece << hex) + is_last);
+        char *target = output_claim(worker, (piece << hex) + is_last);
         if (!target)
             return false;
         if (!hex)
@@ -134,7 +76,7 @@ static bool put_number(splitscan_worker *worker, uint64_t number) {
     size_t digits = 1;
     for (uint64_t rest = number; rest >= 10; rest /= 10)
         digits++;
-    char *target = claim(worker, digits + 1);
+    char *target = output_claim(worker, digits + 1);
     if (!target)
         return false;
     for (target[digits] = '\t'; digits--; number /= 10)
@@ -169,7 +111,7 @@ static bool put_each(splitscan_worker *worker, const splitscan_batch *batch) {
 
 /* Values that lie one byte apart are copied in one go, and only the bytes between them are replaced. */
 static bool put_adjacent(splitscan_worker *worker, const splitscan_batch *batch, size_t span) {
-    char *restrict target = claim(worker, span);
+    char *restrict target = output_claim(worker, span);
     if (!target)
         return false;
     memcpy(target, batch->data + batch->starts[0], span - 1);
@@ -182,28 +124,20 @@ static bool put_adjacent(splitscan_worker *worker, const splitscan_batch *batch,
     return true;
 }
 
-static void enter_file(output *out, const char *path) {
-    if (!out->bytes)
-        out->bytes =
-            (char *)checked(aligned_alloc(BUFFER_ALIGNMENT, BUFFER_SIZE + BUFFER_ALIGNMENT)) + BUFFER_SHIFT;
-    if (path != out->path)
-        out->confirmed = out->used;
-    out->path = path;
-}
-
 static bool print_batch(splitscan_worker *worker, const splitscan_batch *batch) {
     const cat_request *request = worker->context;
-    output *out = worker->state;
-    if (batch->path == out->refused_path)
+    cat_worker *self = worker->state;
+    ordered_output *out = &self->output;
+    if (batch->path == self->refused_path)
         return true;
-    enter_file(out, batch->path);
+    output_enter_file(out, batch->path, request->terminator);
     size_t span = batch->ends[batch->count - 1] - batch->starts[0];
     bool plain = !request->with_split && !request->with_path && !request->with_offset && !request->hex &&
                  request->part == PRINT_RECORD;
-    bool adjacent = batch->trim == 1 && batch->ends == batch->starts + 1 && span <= BUFFER_SIZE;
+    bool adjacent = batch->trim == 1 && batch->ends == batch->starts + 1 && span <= OUTPUT_SIZE;
     if (!(plain && adjacent ? put_adjacent(worker, batch, span) : put_each(worker, batch)))
         return false;
-    return !(batch->is_live || (out->has_turn && out->used >= WRITE_SIZE)) || flush(worker);
+    return !(batch->is_live || (out->has_turn && out->used >= WRITE_SIZE)) || output_flush(worker);
 }
 
 static bool is_first_header(const first_header *first, const splitscan_record *header) {
@@ -225,7 +159,7 @@ static bool print_header(splitscan_worker *worker, const char *path, const split
                              .ends = &(uint32_t){(uint32_t)header->length},
                              .path = path,
                              .split = request->first_split};
-    return put_each(worker, &batch) && flush(worker);
+    return put_each(worker, &batch) && output_flush(worker);
 }
 
 static void refuse_header(const cat_request *request, const char *path) {
@@ -239,11 +173,11 @@ static void refuse_header(const cat_request *request, const char *path) {
 /* Only with its turn can a worker tell that a header is the first, or which file is the first to differ. */
 static bool check_header(splitscan_worker *worker, const char *path, const splitscan_record *header) {
     cat_request *request = worker->context;
-    output *out = worker->state;
+    cat_worker *self = worker->state;
     if (is_first_header(&request->header, header))
         return true;
-    enter_file(out, path);
-    if (!take_turn(worker) || !flush(worker))
+    output_enter_file(&self->output, path, request->terminator);
+    if (!output_take_turn(worker) || !output_flush(worker))
         return false;
     if (!request->header.is_known)
         return print_header(worker, path, header);
@@ -251,20 +185,8 @@ static bool check_header(splitscan_worker *worker, const char *path, const split
         return true;
     if (path != request->refused_path)
         refuse_header(request, path);
-    out->refused_path = request->refused_path = path;
+    self->refused_path = request->refused_path = path;
     return true;
-}
-
-static bool end_task(splitscan_worker *worker) {
-    bool flushed = flush(worker);
-    ((output *)worker->state)->has_turn = false;
-    return flushed;
-}
-
-static void free_output(splitscan_worker *worker) {
-    char *bytes = ((output *)worker->state)->bytes;
-    if (bytes)
-        free(bytes - BUFFER_SHIFT);
 }
 
 enum {
@@ -350,11 +272,11 @@ int cat_command(int argc, char **argv) {
     /* If the output is a pipe, a larger one means fewer switches between the two processes. */
     fcntl(STDOUT_FILENO, F_SETPIPE_SZ, (int)MIB);
     splitscan_job job = {.context = &request,
-                         .state_size = sizeof(output),
+                         .state_size = sizeof(cat_worker),
                          .on_batch = print_batch,
                          .on_header = check_header,
-                         .on_task_end = end_task,
-                         .on_worker_end = free_output,
+                         .on_task_end = output_end_task,
+                         .on_worker_end = output_free,
                          .ordered = true};
     request.first_split = splitscan_plan_next_split(plan, 0);
     run_job(&request.job, plan, job, true);
