@@ -190,3 +190,18 @@ text random_sound_records(const splitscan_options *options, size_t size) {
         free(content.data);
     }
 }
+
+void check_examples(const example *examples, size_t count) {
+    for (const char *const *backend = backend_pairs(); *backend; backend++) {
+        for (const example *one = examples; one < examples + count; one++) {
+            write_file("example", one->content);
+            splitscan_options options = completed(one->options, *backend, one->split_size);
+            text found = {0};
+            splitscan_error error;
+            transcribe_splits("example", &options, "/", &found, true, &error);
+            assert_ok(&error);
+            assert_string_equal(found.data, one->expected);
+            free(found.data);
+        }
+    }
+}

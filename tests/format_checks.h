@@ -17,3 +17,13 @@ text random_sound_records(const splitscan_options *options, size_t size);
 splitscan_options random_format(void);
 /* Adds the other options to such. */
 splitscan_options completed(splitscan_options options, const char *backend, uint64_t split_size);
+
+typedef struct {
+    text content;
+    splitscan_options options; /* only those for records */
+    uint64_t split_size;
+    const char *expected; /* a transcript, with / between the splits */
+} example;
+
+/* With every backend. */
+void check_examples(const example *examples, size_t count);

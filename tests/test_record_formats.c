@@ -3,28 +3,6 @@
 
 #define MARK "\xef\xbb\xbf"
 
-typedef struct {
-    text content;
-    splitscan_options options; /* only those for records */
-    uint64_t split_size;
-    const char *expected;
-} example;
-
-static void check_examples(const example *examples, size_t count) {
-    for (const char *const *backend = backend_pairs(); *backend; backend++) {
-        for (const example *one = examples; one < examples + count; one++) {
-            write_file("example", one->content);
-            splitscan_options options = completed(one->options, *backend, one->split_size);
-            text found = {0};
-            splitscan_error error;
-            transcribe_splits("example", &options, "/", &found, true, &error);
-            assert_ok(&error);
-            assert_string_equal(found.data, one->expected);
-            free(found.data);
-        }
-    }
-}
-
 static void assert_refused(text content, splitscan_options options, splitscan_status status, const char *part,
                            const char *other_part) {
     write_file("refused", content);

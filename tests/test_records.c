@@ -1,58 +1,35 @@
 /* The rules of records and ownership, for every source with every scanner. */
-#include "support.h"
+#include "format_checks.h"
 
 #include <errno.h>
 #include <fcntl.h>
 
 #define MARK "\xef\xbb\xbf"
 
-typedef struct {
-    text content;
-    text delimiter;
-    uint64_t split_size;
-    uint64_t max_line_length;
-    const char *expected;
-} example;
-
-static void check_examples(const example *examples, size_t count) {
-    for (const char *const *backend = backend_pairs(); *backend; backend++) {
-        for (const example *one = examples; one < examples + count; one++) {
-            write_file("example", one->content);
-            splitscan_options options = options_with(*backend, one->delimiter);
-            options.max_split_size = one->split_size;
-            options.max_line_length = one->max_line_length;
-            text found = {0};
-            splitscan_error error;
-            transcribe_splits("example", &options, "/", &found, true, &error);
-            assert_ok(&error);
-            assert_string_equal(found.data, one->expected);
-            free(found.data);
-        }
-    }
-}
+#define DELIMITER(bytes) .delimiter = (bytes), .delimiter_length = sizeof(bytes) - 1
 
 TEST(the_examples_of_the_manual) {
     const example examples[] = {
-        {LITERAL("ab\ncd\nef\n"), NO_DELIMITER, 3, 0, "0:ab;3:cd;/6:ef;/"},
-        {LITERAL("ab\r\ncd"), NO_DELIMITER, 3, 0, "0:ab;/4:cd;"},
-        {LITERAL("ab\r\ncd"), LITERAL("\r\n"), 3, 0, "0:ab;4:cd;/"},
-        {LITERAL("a\n\rb\r\r\n\nc"), NO_DELIMITER, 99, 0, "0:a;2:;3:b;5:;7:;8:c;"},
-        {LITERAL("a\nb,c"), LITERAL(","), 99, 0, "0:a\nb;4:c;"},
-        {LITERAL(""), NO_DELIMITER, 99, 0, ""},
-        {LITERAL(MARK), NO_DELIMITER, 1, 0, "//"},
-        {LITERAL(MARK "\n"), NO_DELIMITER, 99, 0, "0:;"},
-        {LITERAL(MARK "a\n" MARK "b"), NO_DELIMITER, 99, 0, "0:a;5:" MARK "b;"},
-        {LITERAL(MARK "ab\nabc"), NO_DELIMITER, 99, 4, "0:ab;6:abc;"},
+        {LITERAL("ab\ncd\nef\n"), {0}, 3, "0:ab;3:cd;/6:ef;/"},
+        {LITERAL("ab\r\ncd"), {0}, 3, "0:ab;/4:cd;"},
+        {LITERAL("ab\r\ncd"), {DELIMITER("\r\n")}, 3, "0:ab;4:cd;/"},
+        {LITERAL("a\n\rb\r\r\n\nc"), {0}, 99, "0:a;2:;3:b;5:;7:;8:c;"},
+        {LITERAL("a\nb,c"), {DELIMITER(",")}, 99, "0:a\nb;4:c;"},
+        {LITERAL(""), {0}, 99, ""},
+        {LITERAL(MARK), {0}, 1, "//"},
+        {LITERAL(MARK "\n"), {0}, 99, "0:;"},
+        {LITERAL(MARK "a\n" MARK "b"), {0}, 99, "0:a;5:" MARK "b;"},
+        {LITERAL(MARK "ab\nabc"), {.max_line_length = 4}, 99, "0:ab;6:abc;"},
     };
     check_examples(examples, COUNT_OF(examples));
 }
 
 TEST(where_hadoop_loses_or_invents_records) {
     const example examples[] = {
-        {LITERAL("a|||b||c"), LITERAL("||"), 2, 0, "0:a;3:|b;//7:c;/"},
-        {LITERAL("xaaaby"), LITERAL("aab"), 3, 0, "0:xa;5:y;/"},
-        {LITERAL("ab\nlonglong\nx\n"), NO_DELIMITER, 5, 4, "0:ab;//12:x;"},
-        {LITERAL("ab\nabc\nx\n"), NO_DELIMITER, 99, 4, "0:ab;7:x;"},
+        {LITERAL("a|||b||c"), {DELIMITER("||")}, 2, "0:a;3:|b;//7:c;/"},
+        {LITERAL("xaaaby"), {DELIMITER("aab")}, 3, "0:xa;5:y;/"},
+        {LITERAL("ab\nlonglong\nx\n"), {.max_line_length = 4}, 5, "0:ab;//12:x;"},
+        {LITERAL("ab\nabc\nx\n"), {.max_line_length = 4}, 99, "0:ab;7:x;"},
     };
     check_examples(examples, COUNT_OF(examples));
 }

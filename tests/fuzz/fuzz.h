@@ -21,3 +21,6 @@ static inline size_t take_byte(text *input) {
 
 /* A path that reads as this content, until the next call. */
 const char *as_file(text content);
+
+/* Compares a file of this content with the reference. Each cut lies that many 255ths into it. */
+void check_three_ranges(text content, const splitscan_options *options, size_t cut_a, size_t cut_b);

@@ -28,16 +28,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     text content = {0};
     for (repeats = repeats > 224 ? (repeats - 224) * 4 : 1; repeats-- && content.length < 40 * KIB;)
         append(&content, input.data, input.length);
-    size_t cuts[] = {0, content.length * MIN(cut_a, cut_b) / 255, content.length * MAX(cut_a, cut_b) / 255,
-                     content.length};
-    const char *path = as_file(content);
-    splitscan_error error;
-    splitscan_reader *reader = splitscan_reader_new(&options, &error);
-    for (size_t i = 0; i < 3; i++) {
-        splitscan_start_file(reader, path, cuts[i], cuts[i + 1] - cuts[i], &error);
-        assert_reads_range(reader, content, &options, cuts[i], cuts[i + 1] - cuts[i]);
-    }
-    splitscan_close(reader);
+    check_three_ranges(content, &options, cut_a, cut_b);
     free(content.data);
     return 0;
 }

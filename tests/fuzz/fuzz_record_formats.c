@@ -38,16 +38,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     text content = {0};
     for (size_t repeats = 1 + take_byte(&input) % 64; repeats-- && content.length < 20 * KIB;)
         append(&content, input.data, input.length);
-    size_t cuts[] = {0, content.length * MIN(cut_a, cut_b) / 255, content.length * MAX(cut_a, cut_b) / 255,
-                     content.length};
-    const char *path = as_file(content);
-    splitscan_error error;
-    splitscan_reader *reader = splitscan_reader_new(&options, &error);
-    for (size_t i = 0; i < 3; i++) {
-        splitscan_start_file(reader, path, cuts[i], cuts[i + 1] - cuts[i], &error);
-        check_range(reader, &error, content, &options, cuts[i], cuts[i + 1] - cuts[i]);
-    }
-    splitscan_close(reader);
+    check_three_ranges(content, &options, cut_a, cut_b);
     free(content.data);
     return 0;
 }
