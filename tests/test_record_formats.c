@@ -93,6 +93,27 @@ TEST(every_pair_of_cuts_in_csv) {
     }
 }
 
+TEST(a_field_of_just_the_max_quoted_length_is_seen_from_any_cut) {
+    for (size_t length = KIB; length <= 7 * KIB; length += 2 * KIB) {
+        text content = random_lines(8 * KIB, 30, LITERAL("\n"));
+        append(&content, "\"", 1);
+        append_random(&content, length, LITERAL("abcdef,\n"));
+        size_t closing = content.length;
+        append_format(&content, "\"\nlast\n");
+        splitscan_options options =
+            completed((splitscan_options){.csv = true, .max_quoted_length = length + 2}, "auto", MIB);
+        splitscan_error error;
+        splitscan_reader *reader = splitscan_reader_new(&options, &error);
+        for (size_t back = 0; back < length; back += 1 + back / 4) {
+            size_t start = closing + 1 - back;
+            splitscan_start_memory(reader, content.data, content.length, start, SPLITSCAN_TO_END, &error);
+            check_range(reader, &error, content, &options, start, content.length - start);
+        }
+        splitscan_close(reader);
+        free(content.data);
+    }
+}
+
 TEST(a_record_starts_at_each_line_that_matches) {
     const text log = LITERAL("intro\n\n1 a\n\tat b\r\n2 c 3 \n\n");
     const example examples[] = {
@@ -223,7 +244,8 @@ TEST(random_texts_cuts_and_buffers) {
 
 RUN_TESTS(CASE(fixed_length_records_belong_to_the_split_that_they_start_in),
           CASE(a_line_end_in_a_quoted_field_ends_no_row), CASE(rows_in_doubt_are_errors),
-          CASE(every_pair_of_cuts_in_csv), CASE(a_record_starts_at_each_line_that_matches),
+          CASE(every_pair_of_cuts_in_csv), CASE(a_field_of_just_the_max_quoted_length_is_seen_from_any_cut),
+          CASE(a_record_starts_at_each_line_that_matches),
           CASE(a_start_that_matched_before_settles_only_what_it_must),
           CASE(no_pattern_takes_more_than_linear_time),
           CASE(skip_and_header_leave_out_records_whichever_splits_hold_them),
