@@ -132,8 +132,6 @@ static bool scan(terminated_cutter *base, text_slice *slice, scan_result *found,
         slice->ends[found->count] = slice->ends[i];
         found->count += outcome == MATCH_YES;
     }
-    /* Or the next slice would take the LF for a terminator of its own. */
-    slice->limit += starts_cr_lf(slice, slice->limit - 1);
     return true;
 }
 
