@@ -93,6 +93,34 @@ TEST(every_pair_of_cuts_in_csv) {
     }
 }
 
+static void append_sound_rows(text *content) {
+    for (size_t i = 0; i < 60; i++)
+        append_format(content, "1,\"a\nb\"\n");
+}
+
+TEST(each_case_of_csv_at_every_place_in_the_vectors) {
+    const char *const cases[] = {"\"a\nb\"c",        "\"a\"c",         "5\",\"\n\"",
+                                 "\"\"\"\r\n\"\"\"", "\"\\\"\n\\\\\"", "\"\\\\\\\"\n\"",
+                                 "\\,\"\n\"",        "\\\\\"",         "\r"};
+    for (const char *const *backend = scanner_backends(); *backend; backend++) {
+        splitscan_options options =
+            completed((splitscan_options){.csv = true, .escape = '\\'}, *backend, MIB);
+        splitscan_error error;
+        splitscan_reader *reader = splitscan_reader_new(&options, &error);
+        for (size_t i = 0; i < COUNT_OF(cases) * 256; i++) {
+            text content = {0};
+            append_sound_rows(&content);
+            append_random(&content, i % 256, LITERAL("a"));
+            append_format(&content, ",%s\n", cases[i / 256]);
+            append_sound_rows(&content);
+            splitscan_start_memory(reader, content.data, content.length, 0, content.length, &error);
+            check_range(reader, &error, content, &options, 0, content.length);
+            free(content.data);
+        }
+        splitscan_close(reader);
+    }
+}
+
 TEST(a_field_of_just_the_max_quoted_length_is_seen_from_any_cut) {
     for (size_t length = KIB; length <= 7 * KIB; length += 2 * KIB) {
         text content = random_lines(8 * KIB, 30, LITERAL("\n"));
@@ -244,7 +272,8 @@ TEST(random_texts_cuts_and_buffers) {
 
 RUN_TESTS(CASE(fixed_length_records_belong_to_the_split_that_they_start_in),
           CASE(a_line_end_in_a_quoted_field_ends_no_row), CASE(rows_in_doubt_are_errors),
-          CASE(every_pair_of_cuts_in_csv), CASE(a_field_of_just_the_max_quoted_length_is_seen_from_any_cut),
+          CASE(every_pair_of_cuts_in_csv), CASE(each_case_of_csv_at_every_place_in_the_vectors),
+          CASE(a_field_of_just_the_max_quoted_length_is_seen_from_any_cut),
           CASE(a_record_starts_at_each_line_that_matches),
           CASE(a_start_that_matched_before_settles_only_what_it_must),
           CASE(no_pattern_takes_more_than_linear_time),
