@@ -162,7 +162,7 @@ KERNEL void scan_row_groups(const csv_syntax *given, const text_slice *slice, ro
     scan->count += first ? (size_t)(out - first) : 0;
 }
 
-/* Bytes from one line end to the next at which one loop overtakes the other, with AVX2 on a Zen 3. */
+/* Chooses so that a block seldom has more line ends than emit_block() writes without a branch. */
 KERNEL void scan_rows_by_density(const csv_syntax *syntax, const text_slice *slice, row_scan *scan,
                                  bool has_escape) {
     if (scan->usual_gap >= 96)
