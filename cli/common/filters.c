@@ -4,10 +4,6 @@
 #include "messages.h"
 #include "support/path_filter.h"
 
-bool matches_any(const text_list *globs, const char *path) {
-    return filter_matches(globs->items, globs->count, path);
-}
-
 void add_filter(text_list *globs, const char *pattern) {
     alternative_list alternatives = {0};
     braces_outcome outcome = filter_expand(pattern, &alternatives);

@@ -5,6 +5,7 @@
 #include "filters.h"
 #include "messages.h"
 #include "properties.h"
+#include "support/path_filter.h"
 
 enum {
     OPTION_MAX_LINE_LENGTH = 0x1000,
@@ -32,8 +33,8 @@ enum {
 
 static bool passes_filters(void *context, const char *path, bool is_directory) {
     const input_request *request = context;
-    return !matches_any(&request->excludes, path) &&
-           (is_directory || !request->includes.count || matches_any(&request->includes, path));
+    return filter_keeps((glob_list){request->includes.items, request->includes.count},
+                        (glob_list){request->excludes.items, request->excludes.count}, path, is_directory);
 }
 
 static bool never(void *context, const char *path) {

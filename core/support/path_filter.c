@@ -19,11 +19,15 @@ static bool matches(const char *glob, const char *path) {
     return true;
 }
 
-bool filter_matches(const char *const *globs, size_t count, const char *path) {
-    for (size_t i = 0; i < count; i++)
-        if (matches(globs[i], path))
+static bool matches_any(glob_list globs, const char *path) {
+    for (size_t i = 0; i < globs.count; i++)
+        if (matches(globs.items[i], path))
             return true;
     return false;
+}
+
+bool filter_keeps(glob_list includes, glob_list excludes, const char *path, bool is_directory) {
+    return !matches_any(excludes, path) && (is_directory || !includes.count || matches_any(includes, path));
 }
 
 /* In a filter "*" matches slashes too, so "**" differs from it only by also matching no directory. */

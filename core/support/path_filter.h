@@ -7,4 +7,11 @@
 
 /* Adds the globs that a pattern stands for. */
 braces_outcome filter_expand(const char *pattern, alternative_list *globs);
-bool filter_matches(const char *const *globs, size_t count, const char *path);
+
+typedef struct {
+    const char *const *items;
+    size_t count;
+} glob_list;
+
+/* The includes apply only to files, and keep all if there are none. */
+bool filter_keeps(glob_list includes, glob_list excludes, const char *path, bool is_directory);

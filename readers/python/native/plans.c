@@ -65,13 +65,15 @@ typedef struct {
     alternative_list excludes;
 } listing;
 
+static glob_list as_globs(alternative_list list) {
+    return (glob_list){(const char *const *)list.items, list.count};
+}
+
 /* It also ends a long listing after Ctrl-C. */
 static bool keeps_path(void *context, const char *path, bool is_directory) {
     const listing *self = context;
-    const alternative_list *in = &self->includes, *out = &self->excludes;
     return !call_is_cancelled(context) &&
-           !filter_matches((const char *const *)out->items, out->count, path) &&
-           (is_directory || !in->count || filter_matches((const char *const *)in->items, in->count, path));
+           filter_keeps(as_globs(self->includes), as_globs(self->excludes), path, is_directory);
 }
 
 static bool never(void *context, const char *path) {
