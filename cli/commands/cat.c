@@ -5,7 +5,6 @@
 #include "job_request.h"
 #include "ordered_output.h"
 
-#include <fcntl.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -269,8 +268,7 @@ int cat_command(int argc, char **argv) {
     if (own_output)
         die(STATUS_FAILURE, "%s: this input is also the output: write somewhere else, or leave it out",
             own_output);
-    /* If the output is a pipe, a larger one means fewer switches between the two processes. */
-    fcntl(STDOUT_FILENO, F_SETPIPE_SZ, (int)MIB);
+    enlarge_output_pipe();
     splitscan_job job = {.context = &request,
                          .state_size = sizeof(cat_worker),
                          .on_batch = print_batch,

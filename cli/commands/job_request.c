@@ -5,9 +5,11 @@
 #include "common/messages.h"
 #include "common/progress.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     OPTION_BACKEND = 0x800,
@@ -184,4 +186,8 @@ splitscan_progress run_job(job_request *request, const splitscan_plan *plan, spl
         complain("skipped %" PRIu64 " record%s of %" PRIu64 " bytes or more (--max-line-length)",
                  totals.skipped, totals.skipped == 1 ? "" : "s", request->inputs.options.max_line_length);
     return totals;
+}
+
+void enlarge_output_pipe(void) {
+    fcntl(STDOUT_FILENO, F_SETPIPE_SZ, (int)MIB);
 }

@@ -28,3 +28,6 @@ splitscan_progress run_job(job_request *request, const splitscan_plan *plan, spl
 void fail_file(const job_request *request, const char *message);
 /* The exit status: a failure if the command went on past one. */
 int job_status(void);
+
+/* For a command that prints much. A larger pipe means fewer switches between the two processes. */
+void enlarge_output_pipe(void);

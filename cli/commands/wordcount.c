@@ -6,10 +6,8 @@
 #include "word_list.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct {
     word_table *tables;
@@ -74,8 +72,7 @@ int wordcount_command(int argc, char **argv) {
     run_job(request, plan, job, false);
     static char output[128 * KIB];
     setvbuf(stdout, output, _IOFBF, sizeof output);
-    /* If the output is a pipe, a larger one means fewer switches between the two processes. */
-    fcntl(STDOUT_FILENO, F_SETPIPE_SZ, (int)MIB);
+    enlarge_output_pipe();
     word_tables_sum(words.tables, words.table_count, print_count);
     free(words.tables);
     splitscan_plan_free(plan);
